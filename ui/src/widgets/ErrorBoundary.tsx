@@ -1,0 +1,24 @@
+import { Component, type ReactNode } from "react";
+import type { Problem } from "../backend";
+import { asProblem } from "../backend/problem";
+import { Button } from "./Button";
+import { ProblemView } from "./ProblemView";
+
+/** Keeps content that cannot be drawn from taking the rest of the window with it. */
+export class ErrorBoundary extends Component<{ children: ReactNode }, { problem: Problem | null }> {
+  state: { problem: Problem | null } = { problem: null };
+
+  static getDerivedStateFromError(thrown: unknown) {
+    return { problem: asProblem(thrown) };
+  }
+
+  render() {
+    if (!this.state.problem) return this.props.children;
+    const retry = (
+      <Button variant="quiet" onClick={() => this.setState({ problem: null })}>
+        Try again
+      </Button>
+    );
+    return <ProblemView problem={this.state.problem} actions={retry} />;
+  }
+}

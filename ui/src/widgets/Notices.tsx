@@ -1,0 +1,51 @@
+import { CircleCheck, X } from "lucide-react";
+import { useSyncExternalStore } from "react";
+import type { Problem } from "../backend";
+import { asProblem } from "../backend/problem";
+import { IconButton } from "./Button";
+import { ProblemView } from "./ProblemView";
+import "./Notices.css";
+
+const CONFIRMATION_MILLIS = 4000;
+
+let shown: Problem | string | null = null;
+const listeners = new Set<() => void>();
+
+function show(notice: typeof shown) {
+  shown = notice;
+  for (const listener of listeners) listener();
+}
+
+function subscribe(listener: () => void) {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+/** Shows why an action failed, until it is dismissed: `backend.action().catch(reportFailure)`. */
+export function reportFailure(thrown: unknown): void {
+  show(asProblem(thrown));
+}
+
+/** Says briefly that an action worked, where nothing else on screen would. */
+export function reportSuccess(text: string): void {
+  show(text);
+  setTimeout(() => shown === text && show(null), CONFIRMATION_MILLIS);
+}
+
+export function Notices() {
+  const notice = useSyncExternalStore(subscribe, () => shown);
+  if (notice === null) return null;
+  if (typeof notice === "string") {
+    return (
+      <div className="notice notice-success" role="status">
+        <CircleCheck aria-hidden />
+        {notice}
+      </div>
+    );
+  }
+  return (
+    <div className="notice" role="alert">
+      <ProblemView problem={notice} actions={<IconButton icon={X} label="Dismiss" onClick={() => show(null)} />} />
+    </div>
+  );
+}
