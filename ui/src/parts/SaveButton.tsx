@@ -1,0 +1,28 @@
+import { Download } from "lucide-react";
+import { useTransition } from "react";
+import { backend } from "../backend";
+import { IconButton } from "../widgets/Button";
+import { reportFailure, reportSuccess } from "../widgets/Notices";
+import type { PartProps } from "./content";
+
+/** A URL part that has not been previewed is fetched first. */
+export function SaveButton({ recording, part, className }: PartProps & { className?: string }) {
+  const [saving, startSaving] = useTransition();
+
+  async function save() {
+    const content = part.content ?? (part.url && (await backend.fetchUrl(recording, part.url)));
+    const path = content && (await backend.saveContent(recording, content, part.saveAs));
+    if (path) reportSuccess(`Saved ${path}`);
+  }
+
+  return (
+    <IconButton
+      icon={Download}
+      label="Save"
+      title={`Save ${part.saveAs}`}
+      className={className}
+      disabled={saving || !(part.content || part.url)}
+      onClick={() => startSaving(() => save().catch(reportFailure))}
+    />
+  );
+}

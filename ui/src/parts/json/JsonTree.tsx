@@ -1,0 +1,99 @@
+import { type KeyboardEvent, useCallback, useId, useRef, useState } from "react";
+import { backend, type JsonRow, type Window } from "../../backend";
+import { clamp } from "../../widgets/listGeometry";
+import { VirtualList, type VirtualListHandle } from "../../widgets/VirtualList";
+import { type ContentProps, contentKey } from "../content";
+import { useRemembered } from "../useRemembered";
+import { copyJson } from "./copyJson";
+import { JsonLine } from "./JsonLine";
+import "./JsonTree.css";
+
+const LINE_HEIGHT = 20;
+const NONE_TOGGLED: number[] = [];
+
+/** JSON of any size: the backend flattens it into lines, and only those in sight are drawn. Fills its container. */
+export function JsonTree(props: ContentProps) {
+  return <Tree key={contentKey(props)} {...props} />;
+}
+
+function Tree({ recording, content }: ContentProps) {
+  const id = useId();
+  const list = useRef<VirtualListHandle<JsonRow>>(null);
+  const [toggled, setToggled] = useRemembered(`toggled ${contentKey({ recording, content })}`, NONE_TOGGLED);
+  const [active, setActive] = useState<number | null>(null);
+  const fetchPage = useCallback(
+    (window: Window) => backend.jsonRows(recording, content, toggled, window),
+    [recording, content, toggled],
+  );
+
+  function toggle({ node, open }: JsonRow) {
+    if (open === null) return;
+    setToggled(toggled.includes(node) ? toggled.filter((other) => other !== node) : [...toggled, node]);
+  }
+
+  function onKeyDown(event: KeyboardEvent<HTMLElement>) {
+    if (!list.current || event.target !== event.currentTarget) return;
+    const { page, reveal, firstInSight } = list.current;
+    const index = active ?? firstInSight;
+    const row = page.items[index - page.first];
+    const linesInSight = Math.floor(event.currentTarget.clientHeight / LINE_HEIGHT);
+
+    function moveTo(wanted: number) {
+      const next = clamp(wanted, 0, page.total - 1);
+      setActive(next);
+      reveal(next);
+    }
+
+    // A parent that is far above is not loaded; the first row that is loaded is on the way there.
+    function moveToParent({ depth }: JsonRow) {
+      const above = page.items.slice(0, index - page.first);
+      moveTo(page.first + above.findLastIndex((other) => other.depth < depth));
+    }
+
+    const actions: Record<string, () => unknown> = {
+      ArrowDown: () => moveTo(active === null ? index : index + 1),
+      ArrowUp: () => moveTo(index - 1),
+      PageDown: () => moveTo(index + linesInSight),
+      PageUp: () => moveTo(index - linesInSight),
+      Home: () => moveTo(0),
+      End: () => moveTo(page.total - 1),
+      ArrowRight: () => (row?.open === false ? toggle(row) : moveTo(index + 1)),
+      ArrowLeft: () => row && (row.open ? toggle(row) : moveToParent(row)),
+      Enter: () => row && toggle(row),
+    };
+    const copies = event.key === "c" && (event.ctrlKey || event.metaKey) && !getSelection()?.toString();
+    const action = copies ? () => row && copyJson({ recording, content }, row) : actions[event.key];
+    if (!action) return;
+    event.preventDefault();
+    // The conversation around a tile moves its selection with the same keys.
+    event.stopPropagation();
+    action();
+  }
+
+  return (
+    <VirtualList
+      ref={list}
+      role="tree"
+      aria-label="JSON"
+      aria-activedescendant={active === null ? undefined : `${id}-${active}`}
+      tabIndex={0}
+      className="json-tree mono"
+      onKeyDown={onKeyDown}
+      fetchPage={fetchPage}
+      rowHeight={LINE_HEIGHT}
+      itemKey={(row) => row.node}
+      renderItem={(row, index) => (
+        <JsonLine
+          id={`${id}-${index}`}
+          row={row}
+          active={index === active}
+          onPick={() => {
+            setActive(index);
+            toggle(row);
+          }}
+          onCopy={() => copyJson({ recording, content }, row)}
+        />
+      )}
+    />
+  );
+}

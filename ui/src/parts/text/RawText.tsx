@@ -1,0 +1,28 @@
+import { useCallback } from "react";
+import { backend } from "../../backend";
+import { useAnswer } from "../../backend/useAnswer";
+import { ProblemView } from "../../widgets/ProblemView";
+import { type ContentProps, contentKey } from "../content";
+import { Pager } from "../Pager";
+import { useRemembered } from "../useRemembered";
+import "./RawText.css";
+
+/** Some bytes as text, a page at a time. Fills its container. */
+export function RawText({ recording, content }: ContentProps) {
+  const [page, setPage] = useRemembered(`text page ${contentKey({ recording, content })}`, 1);
+  const ask = useCallback(() => backend.textPage(recording, content, page - 1), [recording, content, page]);
+  const { data, problem } = useAnswer(ask);
+
+  if (problem) return <ProblemView problem={problem} />;
+  return (
+    <div className="raw-text">
+      {/* The key starts each page at its top. */}
+      <pre key={data?.page}>{data?.text}</pre>
+      {data && data.pageCount > 1 && (
+        <footer>
+          <Pager page={page} pageCount={data.pageCount} onTurn={setPage} />
+        </footer>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,27 @@
+import type { RecordingId, TextBlock } from "../../backend";
+import { ErrorBoundary } from "../../widgets/ErrorBoundary";
+import { SaveButton } from "../SaveButton";
+import { Markdown } from "./Markdown";
+import "./TextBlockView.css";
+
+interface TextBlockViewProps {
+  recording: RecordingId;
+  block: TextBlock;
+  source: boolean;
+}
+
+export function TextBlockView({ recording, block, source }: TextBlockViewProps) {
+  const { text, carry, markdown, startsPart, part } = block;
+  return (
+    <div className="text-block" data-continues={!startsPart}>
+      {markdown && !source ? (
+        <ErrorBoundary>
+          <Markdown text={carry + text} />
+        </ErrorBoundary>
+      ) : (
+        <div className={source ? "exact-text mono" : "exact-text"}>{text}</div>
+      )}
+      {startsPart && <SaveButton recording={recording} part={part} className="text-block-save" />}
+    </div>
+  );
+}

@@ -1,0 +1,79 @@
+import { ExternalLink, Maximize2 } from "lucide-react";
+import { createContext, type ReactNode, use } from "react";
+import { backend, type PartView } from "../../backend";
+import { IconButton } from "../../widgets/Button";
+import { Dialog } from "../../widgets/Dialog";
+import { ErrorBoundary } from "../../widgets/ErrorBoundary";
+import { formatSize } from "../../widgets/format";
+import { reportFailure } from "../../widgets/Notices";
+import type { PartProps } from "../content";
+import { SaveButton } from "../SaveButton";
+
+type Place = { kind: "tile"; enlarge(): void } | { kind: "dialog"; close(): void };
+
+/** Where a viewer is drawn. */
+export const Placement = createContext<Place | null>(null);
+
+interface FrameProps extends PartProps {
+  /** Said of the part in place of its size, such as its dimensions. */
+  detail?: string;
+  controls?: ReactNode;
+  /** There is no more to see than the tile shows. */
+  complete?: boolean;
+  children?: ReactNode;
+}
+
+/** What surrounds every viewer: the part's name and its actions, as a tile's caption or a dialog's header. */
+export function Frame({ recording, part, detail, controls, complete, children }: FrameProps) {
+  const place = use(Placement);
+  const { url, size, mediaType } = part;
+  const sizeText = size === null ? null : formatSize(size);
+  const summary = [nameOf(part), detail, mediaType, sizeText].filter(Boolean).join(" · ");
+  const actions = (
+    <>
+      {url && (
+        <IconButton
+          icon={ExternalLink}
+          label="Open link"
+          title={`Open ${url}`}
+          onClick={() => backend.openLink(url).catch(reportFailure)}
+        />
+      )}
+      <SaveButton recording={recording} part={part} />
+    </>
+  );
+
+  if (place?.kind === "dialog") {
+    const header = (
+      <>
+        {controls}
+        {actions}
+      </>
+    );
+    return (
+      <Dialog title={summary} actions={header} onClose={place.close}>
+        <ErrorBoundary>{children}</ErrorBoundary>
+      </Dialog>
+    );
+  }
+  return (
+    <>
+      <div className="tile-view">
+        <ErrorBoundary>{children}</ErrorBoundary>
+        {controls && <div className="tile-controls">{controls}</div>}
+      </div>
+      <figcaption className="tile-caption">
+        <span className="clip" title={summary}>
+          <bdi>{nameOf(part)}</bdi>
+          {(detail ?? sizeText) && ` · ${detail ?? sizeText}`}
+        </span>
+        {!complete && <IconButton icon={Maximize2} label="Enlarge" onClick={place?.enlarge} />}
+        {actions}
+      </figcaption>
+    </>
+  );
+}
+
+function nameOf({ filename, kind, saveAs }: PartView): string {
+  return filename || (kind === "data" ? "data" : kind === "unknown" ? "unknown part" : saveAs);
+}
