@@ -1,5 +1,5 @@
 import { CircleCheck, X } from "lucide-react";
-import { useSyncExternalStore } from "react";
+import { create } from "zustand";
 import type { Problem } from "../backend";
 import { asProblem } from "../backend/problem";
 import { IconButton } from "./Button";
@@ -8,18 +8,8 @@ import "./Notices.css";
 
 const CONFIRMATION_MILLIS = 4000;
 
-let shown: Problem | string | null = null;
-const listeners = new Set<() => void>();
-
-function show(notice: typeof shown) {
-  shown = notice;
-  for (const listener of listeners) listener();
-}
-
-function subscribe(listener: () => void) {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
+const useNotice = create<Problem | string | null>(() => null);
+const show = (notice: Problem | string | null) => useNotice.setState(notice, true);
 
 /** Shows why an action failed, until it is dismissed: `backend.action().catch(reportFailure)`. */
 export function reportFailure(thrown: unknown): void {
@@ -29,11 +19,11 @@ export function reportFailure(thrown: unknown): void {
 /** Says briefly that an action worked, where nothing else on screen would. */
 export function reportSuccess(text: string): void {
   show(text);
-  setTimeout(() => shown === text && show(null), CONFIRMATION_MILLIS);
+  setTimeout(() => useNotice.getState() === text && show(null), CONFIRMATION_MILLIS);
 }
 
 export function Notices() {
-  const notice = useSyncExternalStore(subscribe, () => shown);
+  const notice = useNotice();
   if (notice === null) return null;
   if (typeof notice === "string") {
     return (

@@ -1,0 +1,89 @@
+import { useEffect, useRef, useState } from "react";
+import type { RecordingId } from "../backend";
+import { formatDuration } from "../widgets/format";
+import { isSubmitKey, VERBATIM } from "../widgets/keys";
+import { connect } from "../workbench/navigation";
+import { useAgent } from "../workbench/useAgent";
+import { useView } from "../workbench/view";
+import "./AddressBar.css";
+
+const FIELD_ID = "agent-address";
+
+export function focusAddress(): void {
+  const field = document.getElementById(FIELD_ID) as HTMLInputElement;
+  field.focus();
+  field.select();
+}
+
+export function AddressBar() {
+  const recording = useView((view) => view.recording);
+  const address = useView((view) => view.address);
+  const connecting = useView((view) => view.connecting);
+  const started = useView((view) => view.started);
+  /** Null while the field shows the current agent. */
+  const [typed, setTyped] = useState<string | null>(null);
+  const field = useRef<HTMLInputElement>(null);
+
+  useEffect(() => {
+    if (started && recording === null) focusAddress();
+  }, [started, recording]);
+
+  useEffect(() => {
+    const onKeyDown = (event: KeyboardEvent) => (event.ctrlKey || event.metaKey) && event.key === "l" && focusAddress();
+    document.addEventListener("keydown", onKeyDown);
+    // Going elsewhere by the sidebar abandons what was typed; an answer arriving while the user types does not.
+    const unsubscribe = useView.subscribe((view, before) => {
+      if (view.address !== before.address && document.activeElement !== field.current) setTyped(null);
+    });
+    return () => {
+      document.removeEventListener("keydown", onKeyDown);
+      unsubscribe();
+    };
+  }, []);
+
+  async function submit() {
+    const text = typed ?? address ?? "";
+    if (text.trim() && (await connect(text))) setTyped((now) => (now === text ? null : now));
+  }
+
+  const settled = recording !== null && address !== null && connecting === null && typed === null;
+  return (
+    <div className="address-bar">
+      <input
+        ref={field}
+        id={FIELD_ID}
+        className="mono"
+        aria-label="Agent address"
+        placeholder="Agent address, then Enter"
+        {...VERBATIM}
+        value={typed ?? address ?? ""}
+        onChange={(event) => setTyped(event.target.value)}
+        onKeyDown={(event) => {
+          if (isSubmitKey(event.nativeEvent)) void submit();
+          else if (event.key === "Escape") setTyped(null);
+        }}
+      />
+      {connecting !== null && <span className="mono muted">connecting…</span>}
+      {settled && <CardFacts key={`${recording} ${address}`} recording={recording} address={address} />}
+    </div>
+  );
+}
+
+function CardFacts({ recording, address }: { recording: RecordingId; address: string }) {
+  const { data: agent } = useAgent(recording, null, address);
+  if (agent?.problem) return <span className="address-failed mono">no card</span>;
+  if (!agent?.card) return null;
+  const { url, took } = agent.card;
+  return (
+    <>
+      <span className="mono muted clip" title={url}>
+        card: {new URL(url).pathname} · {formatDuration(took)}
+      </span>
+      {agent.interface && (
+        <span className="address-interface" title={agent.interface.url}>
+          {agent.interface.label}
+        </span>
+      )}
+    </>
+  );
+}

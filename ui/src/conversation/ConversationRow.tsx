@@ -1,0 +1,120 @@
+import { memo } from "react";
+import { backend, type Heading, type RecordingId, type Row } from "../backend";
+import { Button } from "../widgets/Button";
+import { ErrorBoundary } from "../widgets/ErrorBoundary";
+import { formatDuration, formatOffset, plural, shortId } from "../widgets/format";
+import { reportFailure } from "../widgets/Notices";
+import { ProblemView } from "../widgets/ProblemView";
+import { CONNECTIONS, ConnectionMark, StatePill } from "../widgets/StatePill";
+import { useView } from "../workbench/view";
+import { ArtifactContent, MessageContent } from "./units";
+
+export const ROW_HEIGHT = 32;
+
+export function estimateHeight({ body }: Row): number {
+  if (body.kind === "problem") return 120;
+  if (body.kind !== "content" || body.block.kind === "empty") return ROW_HEIGHT;
+  return body.block.kind === "tiles" ? 220 : ROW_HEIGHT + 20 * Math.floor(body.block.text.length / 100);
+}
+
+interface RowProps {
+  recording: RecordingId;
+  row: Row;
+  index: number;
+  source: boolean;
+  onShowSource: (unitKey: string, source: boolean) => void;
+  onSelect: (row: Row, index: number) => void;
+}
+
+/** One slice of a task's card. The borders of neighbouring rows join to draw the card, and an artifact within it. */
+export const ConversationRow = memo(function ConversationRow(props: RowProps) {
+  const { row, index, onSelect } = props;
+  const { body } = row;
+  const selected = useView((view) => view.selection?.unitKey === row.unitKey);
+  const kind = body.kind === "content" ? body.unit.kind : body.kind;
+  return (
+    // biome-ignore lint/a11y: the list selects rows by keyboard, and a row holds controls so it cannot be one
+    <div
+      className="row"
+      data-row={kind}
+      data-selected={selected}
+      data-starts-unit={body.kind !== "content" || body.startsUnit}
+      data-ends-unit={body.kind !== "content" || body.endsUnit}
+      data-ends-group={row.endsGroup}
+      onClick={() => onSelect(row, index)}
+    >
+      {body.kind === "heading" ? (
+        <TaskHeading recording={props.recording} task={row.task} heading={body} />
+      ) : (
+        <>
+          <Author row={row} />
+          <div className="row-content">
+            <ErrorBoundary>
+              <RowContent {...props} />
+            </ErrorBoundary>
+          </div>
+          {(body.kind !== "content" || body.startsUnit) && <time className="mono">{formatOffset(row.time)}</time>}
+        </>
+      )}
+    </div>
+  );
+});
+
+function Author({ row: { body } }: { row: Row }) {
+  if (body.kind !== "content") return <div className="row-author muted">{body.kind === "state" ? "Task" : ""}</div>;
+  if (!body.startsUnit) return <div />;
+  const name = body.unit.kind === "message" ? body.unit.author : "Artifact";
+  const isUser = body.unit.kind === "message" && body.unit.role === "user";
+  return (
+    <div className={`row-author clip ${isUser ? "" : "row-author-agent"}`} title={name}>
+      {name}
+    </div>
+  );
+}
+
+function RowContent({ recording, row, source, onShowSource }: RowProps) {
+  const { body } = row;
+  if (body.kind === "state") return <StatePill state={body.state} />;
+  if (body.kind === "problem") return <ProblemView problem={body.problem} />;
+  if (body.kind === "heading") return null;
+  const shared = { recording, content: body, source, onShowSource: (on: boolean) => onShowSource(row.unitKey, on) };
+  if (body.unit.kind === "message") return <MessageContent {...shared} unit={body.unit} />;
+  return <ArtifactContent {...shared} unit={body.unit} />;
+}
+
+function TaskHeading({ recording, task, heading }: { recording: RecordingId; task: number | null; heading: Heading }) {
+  const live = useView((view) => view.at === null);
+  return (
+    <>
+      {heading.state && <StatePill state={heading.state} />}
+      <h3 className="clip" title={heading.title}>
+        {heading.title}
+      </h3>
+      {heading.taskId && (
+        <code className="heading-id" title={heading.taskId}>
+          {shortId(heading.taskId)}
+        </code>
+      )}
+      <span className="heading-agent clip" title={heading.agent}>
+        {heading.agent}
+      </span>
+      <ConnectionMark connection={heading.connection} />
+      <span className="heading-totals">
+        {formatDuration(heading.duration)}
+        <span> · {plural(heading.eventCount, "event")}</span>
+      </span>
+      {live && task !== null && heading.canCancel && (
+        <Button onClick={() => backend.cancelTask(recording, task).catch(reportFailure)}>Cancel</Button>
+      )}
+      {/* Until the agent names a task there is nothing to cancel, but a call that hangs must have a way out. */}
+      {live && task === null && CONNECTIONS[heading.connection].open && (
+        <Button
+          title="Stop listening to every call in this recording"
+          onClick={() => backend.stop(recording, null).catch(reportFailure)}
+        >
+          Stop all
+        </Button>
+      )}
+    </>
+  );
+}

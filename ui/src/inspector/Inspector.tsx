@@ -1,0 +1,49 @@
+import { useCallback, useEffect, useRef, useState } from "react";
+import { backend, type RecordingId } from "../backend";
+import { useAnswer } from "../backend/useAnswer";
+import { ErrorBoundary } from "../widgets/ErrorBoundary";
+import { useView } from "../workbench/view";
+import { FramePanel } from "./FramePanel";
+import { TaskPanel } from "./TaskPanel";
+import "./Inspector.css";
+
+/** Nobody can read frames faster, and each one costs several calls and a redrawn tree. */
+const FOLLOW_MILLIS = 400;
+
+/** The task and the frame behind the selection; with nothing selected, the latest of each. */
+export function Inspector({ recording }: { recording: RecordingId }) {
+  const at = useView((view) => view.at);
+  const selection = useView((view) => view.selection);
+  const askOverview = useCallback(() => backend.overview(recording, at), [recording, at]);
+  const { data: overview } = useAnswer(askOverview, recording);
+  const latest = useThrottled(overview?.position ?? 0, at === null ? FOLLOW_MILLIS : 0);
+
+  const task = selection ? selection.task : (overview?.latestTask ?? null);
+  const position = selection?.position ?? latest;
+  return (
+    <aside className="inspector" aria-label="Inspector">
+      <ErrorBoundary>
+        {task !== null && <TaskPanel recording={recording} task={task} />}
+        {overview && position > 0 && (
+          <FramePanel recording={recording} position={position} last={overview.position} task={task} />
+        )}
+      </ErrorBoundary>
+    </aside>
+  );
+}
+
+/** Changes at most once in the interval, and always arrives at the last value. */
+function useThrottled(value: number, intervalMillis: number): number {
+  const [shown, setShown] = useState(value);
+  const changedAt = useRef(-Infinity);
+  useEffect(() => {
+    if (value === shown) return;
+    const show = () => {
+      changedAt.current = performance.now();
+      setShown(value);
+    };
+    const timer = setTimeout(show, Math.max(0, changedAt.current + intervalMillis - performance.now()));
+    return () => clearTimeout(timer);
+  }, [value, shown, intervalMillis]);
+  return shown;
+}

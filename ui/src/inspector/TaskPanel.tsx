@@ -1,0 +1,66 @@
+import { useCallback } from "react";
+import { backend, type RecordingId } from "../backend";
+import { useAnswer } from "../backend/useAnswer";
+import { Button } from "../widgets/Button";
+import { formatDuration, shortId } from "../widgets/format";
+import { reportFailure } from "../widgets/Notices";
+import { ProblemView } from "../widgets/ProblemView";
+import { CONNECTIONS, ConnectionMark, STATE_TONES, stateWords } from "../widgets/StatePill";
+import { select, useView } from "../workbench/view";
+import { StateDiagram } from "./StateDiagram";
+
+export function TaskPanel({ recording, task }: { recording: RecordingId; task: number }) {
+  const at = useView((view) => view.at);
+  const askTask = useCallback(() => backend.task(recording, at, task), [recording, at, task]);
+  const { data: view, problem } = useAnswer(askTask, recording);
+  if (!view) return problem && <ProblemView problem={problem} />;
+
+  // The actions name the task that is drawn, which for a moment may not be the one that was asked for.
+  const act = (action: typeof backend.cancelTask) => () => action(recording, view.task).catch(reportFailure);
+  return (
+    <section className="inspector-task" aria-label="Task">
+      <header className="inspector-heading">
+        <h2 className="caption">Task</h2>
+        <code className="clip" title={`Task ${view.id}\nContext ${view.contextId ?? "none"}\n${view.agent}`}>
+          {shortId(view.id)}
+        </code>
+        <span className="spacer" />
+        {at === null && (
+          <>
+            {view.canCancel && (
+              <Button variant="quiet" title="Ask the agent to cancel the task" onClick={act(backend.cancelTask)}>
+                Cancel
+              </Button>
+            )}
+            {CONNECTIONS[view.connection].open ? (
+              <Button variant="quiet" title="Close the connection; the agent is not told" onClick={act(backend.stop)}>
+                Stop listening
+              </Button>
+            ) : (
+              <Button variant="quiet" title="Get the task from the agent again" onClick={act(backend.refreshTask)}>
+                Refresh
+              </Button>
+            )}
+          </>
+        )}
+      </header>
+      <StateDiagram path={view.path} onShowFrame={(position) => select({ task: view.task, position })} />
+      <div className="inspector-times">
+        {view.timeInState.map(({ state, duration }) => (
+          <span key={state}>
+            <span className="dot" data-tone={STATE_TONES[state]} />
+            {stateWords(state)} <b>{formatDuration(duration)}</b>
+          </span>
+        ))}
+        {view.firstChunkAfter !== null && (
+          <span>
+            first chunk after <b>{formatDuration(view.firstChunkAfter)}</b>
+          </span>
+        )}
+      </div>
+      <p className="inspector-connection">
+        <ConnectionMark connection={view.connection} /> {view.connectionDetail}
+      </p>
+    </section>
+  );
+}

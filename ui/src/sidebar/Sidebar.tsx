@@ -1,0 +1,27 @@
+import { SquarePen } from "lucide-react";
+import logo from "../../../icons/icon.svg";
+import { Button } from "../widgets/Button";
+import { newConversation } from "../workbench/navigation";
+import { useView } from "../workbench/view";
+import { AgentList } from "./AgentList";
+import { RecordingList } from "./RecordingList";
+import { ThemeSwitch } from "./ThemeSwitch";
+import "./Sidebar.css";
+
+export function Sidebar() {
+  const hasAgent = useView((view) => view.address !== null);
+  return (
+    <nav className="sidebar" aria-label="Agents and recordings">
+      <div className="sidebar-brand">
+        <img src={logo} alt="" width={22} height={22} />
+        A2A Lens
+      </div>
+      <Button className="sidebar-new" icon={SquarePen} disabled={!hasAgent} onClick={newConversation}>
+        New conversation
+      </Button>
+      <AgentList />
+      <RecordingList />
+      <ThemeSwitch />
+    </nav>
+  );
+}

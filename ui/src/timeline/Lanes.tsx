@@ -1,0 +1,85 @@
+import { memo, useCallback } from "react";
+import { backend, type Lane, type RecordingId, type Window } from "../backend";
+import { formatDuration, shortId } from "../widgets/format";
+import { STATE_TONES, stateWords } from "../widgets/StatePill";
+import { VirtualList } from "../widgets/VirtualList";
+import { showTask, useView } from "../workbench/view";
+import "./Lanes.css";
+
+const LANE_HEIGHT = 22;
+const LANES_IN_SIGHT = 4;
+
+/** A lane with the length of the axis that its spans were measured against. */
+type ScaledLane = Lane & { length: number };
+
+interface LanesProps {
+  recording: RecordingId;
+  taskCount: number;
+  /** From 0 to 1. */
+  cursor: number;
+}
+
+export function Lanes({ recording, taskCount, cursor }: LanesProps) {
+  const at = useView((view) => view.at);
+  const fetchPage = useCallback(
+    async (window: Window) => {
+      const { lanes, length } = await backend.timeline(recording, at, window);
+      return { ...lanes, items: lanes.items.map((lane) => ({ ...lane, length })) };
+    },
+    [recording, at],
+  );
+  return (
+    <div className="lanes" style={{ height: Math.min(taskCount, LANES_IN_SIGHT) * LANE_HEIGHT }}>
+      <VirtualList
+        fetchPage={fetchPage}
+        source={recording}
+        follow
+        rowHeight={LANE_HEIGHT}
+        itemKey={({ task }) => task}
+        renderItem={(lane) => <TaskLane lane={lane} />}
+      />
+      <div className="lanes-cursor-track">
+        <div style={{ left: `${cursor * 100}%` }} />
+      </div>
+    </div>
+  );
+}
+
+const TaskLane = memo(function TaskLane({ lane }: { lane: ScaledLane }) {
+  const selected = useView((view) => view.selection?.task === lane.task);
+  const percent = (millis: number) => `${(100 * millis) / (lane.length || 1)}%`;
+  return (
+    <div className="lane" data-selected={selected} style={{ height: LANE_HEIGHT }}>
+      <button
+        type="button"
+        className="lane-id mono clip"
+        title={lane.id}
+        onClick={() => showTask(lane.task, lane.spans[0]?.position ?? 1)}
+      >
+        {shortId(lane.id)}
+      </button>
+      <div className="lane-track">
+        {lane.spans.map(({ state, position, start, end, duration }) => {
+          const label = duration > 0 ? `${stateWords(state)} · ${formatDuration(duration)}` : stateWords(state);
+          return (
+            <button
+              key={`${position} ${state}`}
+              type="button"
+              className="lane-span"
+              data-tone={STATE_TONES[state]}
+              aria-label={label}
+              title={label}
+              style={{ left: percent(start), width: percent(end - start) }}
+              onClick={() => showTask(lane.task, position)}
+            >
+              <span>{label}</span>
+            </button>
+          );
+        })}
+      </div>
+      <span className="lane-title clip" title={lane.title}>
+        {lane.title}
+      </span>
+    </div>
+  );
+});

@@ -1,0 +1,38 @@
+import { History, Layers, type LucideIcon, Play, Workflow } from "lucide-react";
+import logo from "../../../icons/icon.svg";
+import { Button } from "../widgets/Button";
+import { tryDemo } from "./navigation";
+import "./Welcome.css";
+
+const FEATURES: [LucideIcon, string, string][] = [
+  [Workflow, "Watch tasks live", "Every state, the path between them and the time spent in each."],
+  [Layers, "See every part", "Text, data, images and PDFs, each one click from the frame that carried it."],
+  [History, "Go back in time", "Everything is recorded as it happens. Rewind to any event."],
+];
+
+export function Welcome() {
+  return (
+    <div className="welcome">
+      <img src={logo} alt="" width={56} height={56} />
+      <h1>See what your agent really says</h1>
+      <p className="muted">
+        Type an A2A agent’s address above, such as <code>localhost:9999</code>, and press Enter.
+      </p>
+      <Button variant="primary" icon={Play} onClick={tryDemo}>
+        Try the demo
+      </Button>
+      <p className="welcome-note">A scripted agent inside the app. It needs no key and no network.</p>
+      <div className="welcome-features">
+        {FEATURES.map(([Icon, title, text]) => (
+          <div key={title}>
+            <h2>
+              <Icon aria-hidden />
+              {title}
+            </h2>
+            <p className="muted">{text}</p>
+          </div>
+        ))}
+      </div>
+    </div>
+  );
+}

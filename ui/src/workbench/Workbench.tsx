@@ -1,0 +1,86 @@
+import type { ReactNode } from "react";
+import { AddressBar } from "../address/AddressBar";
+import type { RecordingId } from "../backend";
+import { CardTab } from "../card/CardTab";
+import { Composer } from "../composer/Composer";
+import { Conversation } from "../conversation/Conversation";
+import { Inspector } from "../inspector/Inspector";
+import { Sidebar } from "../sidebar/Sidebar";
+import { TimelinePane } from "../timeline/TimelinePane";
+import { Button } from "../widgets/Button";
+import { EmptyState } from "../widgets/EmptyState";
+import { ErrorBoundary } from "../widgets/ErrorBoundary";
+import { Tabs } from "../widgets/Tabs";
+import { stopWaiting } from "./navigation";
+import { type Tab, useView } from "./view";
+import { Welcome } from "./Welcome";
+import "./Workbench.css";
+
+const PANES: Record<Tab, (props: { recording: RecordingId }) => ReactNode> = {
+  Card: CardTab,
+  Conversation,
+};
+const TABS = Object.keys(PANES) as Tab[];
+
+export function Workbench() {
+  const started = useView((view) => view.started);
+  const recording = useView((view) => view.recording);
+  const connecting = useView((view) => view.connecting);
+  return (
+    <div className="workbench">
+      <Sidebar />
+      <main className="workbench-main">
+        <AddressBar />
+        {recording !== null && <RecordingPanes key={recording} recording={recording} />}
+        {recording === null && connecting !== null && <Connecting to={connecting} />}
+        {recording === null && connecting === null && started && <Welcome />}
+      </main>
+    </div>
+  );
+}
+
+function RecordingPanes({ recording }: { recording: RecordingId }) {
+  const tab = useView((view) => view.tab);
+  const address = useView((view) => view.address);
+  const connecting = useView((view) => view.connecting);
+  const Pane = PANES[tab];
+  return (
+    <>
+      <Tabs
+        label="Views"
+        variant="underlined"
+        tabs={TABS}
+        current={tab}
+        onChoose={(tab) => useView.setState({ tab })}
+      />
+      <div className="workbench-panes">
+        {/* The composer leaves while connecting, so that nothing meant for the new agent goes to the old one. */}
+        {connecting !== null ? (
+          <Connecting to={connecting} />
+        ) : (
+          <div className="workbench-subject">
+            <div className="workbench-tab" role="tabpanel">
+              <ErrorBoundary key={tab}>
+                <Pane recording={recording} />
+              </ErrorBoundary>
+            </div>
+            {address !== null && <Composer key={address} recording={recording} address={address} />}
+          </div>
+        )}
+        <Inspector recording={recording} />
+      </div>
+      <TimelinePane recording={recording} />
+    </>
+  );
+}
+
+function Connecting({ to }: { to: string }) {
+  return (
+    <div className="workbench-connecting" role="status">
+      <EmptyState title={`Connecting to ${to}`}>
+        <p>Looking for the agent card. You can type another address meanwhile.</p>
+        <Button onClick={stopWaiting}>Stop waiting</Button>
+      </EmptyState>
+    </div>
+  );
+}

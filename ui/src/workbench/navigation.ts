@@ -1,0 +1,89 @@
+// The actions that change which recording or agent is shown. Each waits for the backend, and the last one asked for wins.
+
+import { backend, type Connected, type RecordingId } from "../backend";
+import { offerText } from "../composer/drafts";
+import { reportFailure } from "../widgets/Notices";
+import { useView, type View } from "./view";
+
+const UNSCRUBBED = { at: null, selection: null, scrollRequest: null };
+
+let latestRequest = 0;
+
+/** Returns whether the view changed as asked. */
+async function navigate(connecting: string | null, load: () => Promise<Partial<View>>): Promise<boolean> {
+  const request = ++latestRequest;
+  useView.setState({ connecting });
+  const destination = await load().catch((thrown) => {
+    if (request === latestRequest) reportFailure(thrown);
+    return null;
+  });
+  if (request !== latestRequest) return false;
+  useView.setState({ ...(destination && UNSCRUBBED), ...destination, connecting: null });
+  if (destination?.recording) backend.openRecording(destination.recording).catch(reportFailure);
+  return destination !== null;
+}
+
+function cardOf({ recording, address, problem }: Connected): Partial<View> {
+  return { recording, address, connectProblem: problem, tab: "Card" };
+}
+
+export function connect(address: string): Promise<boolean> {
+  return navigate(address, () => backend.connect(useView.getState().recording, address).then(cardOf));
+}
+
+export function connectDemo(): Promise<boolean> {
+  return navigate("the demo agent", () => backend.connectDemo(useView.getState().recording).then(cardOf));
+}
+
+/** Leaves the user one key press from a first conversation. */
+export async function tryDemo(): Promise<void> {
+  await navigate("the demo agent", async () => {
+    const connected = await backend.connectDemo(useView.getState().recording);
+    const { card } = await backend.agent(connected.recording, null, connected.address);
+    const example = card?.card.skills[0]?.examples[0];
+    if (example) offerText(connected.address, example);
+    return cardOf(connected);
+  });
+}
+
+export async function newConversation(): Promise<void> {
+  const { recording, address } = useView.getState();
+  if (recording === null || address === null) return;
+  await navigate(address, async () => {
+    const { messageCount } = await backend.overview(recording, null);
+    if (messageCount === 0) return { tab: "Conversation" };
+    const connected = await backend.connect(null, address);
+    return { ...cardOf(connected), tab: connected.problem ? "Card" : "Conversation" };
+  });
+}
+
+export function openRecording(recording: RecordingId): Promise<boolean> {
+  return navigate(null, async () => {
+    const { latestAddress, messageCount } = await backend.overview(recording, null);
+    return { recording, address: latestAddress, connectProblem: null, tab: messageCount > 0 ? "Conversation" : "Card" };
+  });
+}
+
+export function stopWaiting(): void {
+  latestRequest++;
+  useView.setState({ connecting: null });
+}
+
+export async function start(): Promise<void> {
+  reportStorageProblems();
+  const startup = await backend.startup().catch(reportFailure);
+  if (startup?.problem) reportFailure(startup.problem);
+  if (startup?.recording) await openRecording(startup.recording);
+  if (startup?.connectTo) void connect(startup.connectTo);
+  useView.setState({ started: true });
+}
+
+/** Once for each recording, since every later change repeats the problem. */
+function reportStorageProblems(): void {
+  const reported = new Set<RecordingId>();
+  backend.onChange((change) => {
+    if (change.kind !== "recording" || !change.problem || reported.has(change.recording)) return;
+    reported.add(change.recording);
+    reportFailure(change.problem);
+  });
+}

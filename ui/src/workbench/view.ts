@@ -1,0 +1,66 @@
+// What the window is looking at. Every pane reads this one state; the data itself stays in the backend.
+
+import { create } from "zustand";
+import type { Problem, RecordingId } from "../backend";
+
+export type Tab = "Card" | "Conversation";
+
+export interface Selection {
+  task: number | null;
+  /** The frame. */
+  position: number;
+  /** The message, artifact or heading, when one of those was chosen. */
+  unitKey?: string;
+}
+
+export interface View {
+  /** False until it is known what to show first. */
+  started: boolean;
+  recording: RecordingId | null;
+  /** The agent whose card is shown and to whom the composer writes. */
+  address: string | null;
+  /** What is being connected to. */
+  connecting: string | null;
+  /** Why the latest connection gave no agent that can be called. */
+  connectProblem: Problem | null;
+  /** Null is live. */
+  at: number | null;
+  selection: Selection | null;
+  tab: Tab;
+  /** Where the conversation is to scroll; it clears this once it has. */
+  scrollRequest: { task: number } | "end" | null;
+}
+
+export const useView = create<View>(() => ({
+  started: false,
+  recording: null,
+  address: null,
+  connecting: null,
+  connectProblem: null,
+  at: null,
+  selection: null,
+  tab: "Card",
+  scrollRequest: null,
+}));
+
+export function select(selection: Selection | null): void {
+  useView.setState({ selection });
+}
+
+/** Shows a frame, and keeps the task that is shown. */
+export function selectFrame(position: number): void {
+  useView.setState(({ selection }) => ({ selection: { task: selection?.task ?? null, position } }));
+}
+
+export function showTask(task: number, position: number): void {
+  useView.setState({ selection: { task, position }, tab: "Conversation", scrollRequest: { task } });
+}
+
+/** The selection may not exist at the new position, so the inspector goes back to following. */
+export function moveTo(at: number | null): void {
+  useView.setState({ at, selection: null });
+}
+
+export function followConversation(): void {
+  useView.setState({ at: null, selection: null, tab: "Conversation", scrollRequest: "end" });
+}
