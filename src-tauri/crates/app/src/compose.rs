@@ -1,0 +1,92 @@
+//! Makes the parts of a message from what the user typed or chose.
+
+use std::io::Read;
+use std::path::Path;
+
+use lens_protocol::json::without_bom;
+use lens_protocol::media::{filename_in_url, guess_from_name, sniffed_type};
+use lens_protocol::model::{Message, Part, PartContent, RawJson, Role};
+use lens_protocol::problem::{Problem, ProblemKind};
+
+/// As base64 in a request, a file of this size still fits in a frame.
+pub const MAX_FILE_BYTES: u64 = 200_000_000;
+
+pub fn too_large(name: impl std::fmt::Display) -> Problem {
+    Problem::new(ProblemKind::Input, "The file is too large")
+        .cause(format!("{name} is over the limit of {} MB.", MAX_FILE_BYTES / 1_000_000))
+        .remedy("Send a URL to it instead.")
+}
+
+pub fn read_file(path: &Path) -> Result<Vec<u8>, Problem> {
+    let unreadable = |error| {
+        Problem::new(ProblemKind::Input, "Could not read the file")
+            .cause(format!("{}: {error}", path.display()))
+            .remedy("Check the path and its permissions.")
+    };
+    let file = std::fs::File::open(path).map_err(unreadable)?;
+    let mut bytes = Vec::new();
+    // A pipe has no length to check beforehand.
+    let known = file.metadata().map_err(unreadable)?.len();
+    if known > MAX_FILE_BYTES
+        || file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > MAX_FILE_BYTES
+    {
+        return Err(too_large(path.display()));
+    }
+    Ok(bytes)
+}
+
+pub fn file_part(filename: String, declared: Option<&str>, bytes: Vec<u8>) -> Part {
+    let media_type = declared.or_else(|| guess_from_name(&filename)).or_else(|| sniffed_type(&bytes));
+    let media_type = media_type.unwrap_or("application/octet-stream").to_owned();
+    Part::file(filename, media_type, bytes)
+}
+
+pub fn file_part_from(path: &Path) -> Result<Part, Problem> {
+    let filename = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    Ok(file_part(filename, None, read_file(path)?))
+}
+
+/// The URL is sent as it was typed, in any scheme, and is not fetched.
+pub fn url_part(typed: &str) -> Result<Part, Problem> {
+    let url = typed.trim();
+    url::Url::parse(url).map_err(|error| {
+        Problem::new(ProblemKind::Input, "That is not a URL")
+            .cause(format!("“{url}”: {error}."))
+            .remedy("Write it in full, as in https://example.com/report.pdf.")
+    })?;
+    let filename = filename_in_url(url);
+    let media_type = filename.as_deref().and_then(guess_from_name).map(String::from);
+    Ok(Part { filename, media_type, ..Part::new(PartContent::Url(url.into())) })
+}
+
+/// `what` names the JSON in a message, such as "The data".
+fn json(what: &str, text: &[u8]) -> Result<RawJson, Problem> {
+    serde_json::from_slice(without_bom(text)).map_err(|error| {
+        Problem::new(ProblemKind::Input, format!("{what} is not valid JSON"))
+            .cause(lens_protocol::json::why_invalid(text, &error))
+            .remedy("Correct it there. JSON is UTF-8, takes straight double quotes, and has no comments or trailing commas.")
+    })
+}
+
+pub fn data_part(what: &str, text: &[u8]) -> Result<Part, Problem> {
+    let content = PartContent::Data(json(what, text)?);
+    Ok(Part { media_type: Some("application/json".into()), ..Part::new(content) })
+}
+
+pub fn message(parts: Vec<Part>, metadata: Option<&str>) -> Result<Message, Problem> {
+    let metadata = metadata
+        .filter(|text| !text.trim().is_empty())
+        .map(|text| json("The metadata", text.as_bytes()))
+        .transpose()?;
+    if metadata.as_ref().is_some_and(|json| !json.get().starts_with('{')) {
+        return Err(Problem::new(ProblemKind::Input, "The metadata is not a JSON object")
+            .cause("A2A's metadata is a set of named values.")
+            .remedy("Write it like {\"priority\": \"high\"}."));
+    }
+    if parts.is_empty() {
+        return Err(Problem::new(ProblemKind::Input, "The message is empty")
+            .cause("A2A requires at least one part.")
+            .remedy("Add text, a file, data or a URL."));
+    }
+    Ok(Message { id: Some(uuid::Uuid::new_v4().to_string()), role: Role::User, parts, metadata, ..Message::default() })
+}

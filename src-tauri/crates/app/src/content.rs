@@ -1,0 +1,122 @@
+//! Reading, fetching and saving the bytes that a recording holds.
+
+use std::fs::{self, File};
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use bytes::Bytes;
+use lens_protocol::encode::WireRequest;
+use lens_protocol::frame::{Frame, Purpose, RequestContext};
+use lens_protocol::json_tree;
+use lens_protocol::problem::{Problem, ProblemKind};
+use lens_protocol::query::{ContentSource, SavedPart};
+use lens_protocol::view::{BodyAt, Content, FrameView, JsonRow, Page, TextPage, Window};
+
+use crate::address::web_url;
+use crate::calls::{MAX_REDIRECTS, stopped};
+use crate::folders::storage_problem;
+use crate::jobs::Job;
+use crate::session::Session;
+
+const TEXT_PAGE_BYTES: usize = 32 << 10;
+
+fn not_recorded(what: impl std::fmt::Display) -> Problem {
+    Problem::new(ProblemKind::Input, "That is not in the recording").cause(format!("It has no {what}."))
+}
+
+impl Session {
+    fn frame(&self, position: u32) -> Result<Frame, Problem> {
+        let frame =
+            self.store.file.lock().frame(position).map_err(|error| self.store.problem("read the recording", error))?;
+        frame.ok_or_else(|| not_recorded(format!("frame {position}")))
+    }
+
+    pub fn frame_view(&self, position: u32) -> Result<FrameView, Problem> {
+        let frame = self.frame(position)?;
+        self.view(None, |moment| moment.frame(&frame)).ok_or_else(|| not_recorded(format!("frame {position}")))
+    }
+
+    pub fn content(&self, content: &Content) -> Result<Bytes, Problem> {
+        match self.view(None, |moment| moment.content(content)).ok_or_else(|| not_recorded(&content.0))? {
+            ContentSource::Here(bytes) => Ok(bytes),
+            ContentSource::Frame(position) => Ok(self.frame(position)?.bytes),
+            ContentSource::PayloadOfFrame(position) => {
+                let frame = self.frame(position)?;
+                Ok(match self.view(None, |moment| moment.payload(&frame)).unwrap_or_default() {
+                    std::borrow::Cow::Borrowed(within) => frame.bytes.slice_ref(within),
+                    std::borrow::Cow::Owned(bytes) => bytes.into(),
+                })
+            }
+        }
+    }
+
+    pub fn json_rows(&self, content: &Content, toggled: &[u32], window: Window) -> Result<Page<JsonRow>, Problem> {
+        json_tree::rows(&self.content(content)?, toggled, window).map_err(|error| {
+            Problem::new(ProblemKind::BadResponse, "This is not valid JSON")
+                .cause(error)
+                .remedy("Save it to look at it as text.")
+        })
+    }
+
+    pub fn text_page(&self, content: &Content, page: u32) -> Result<TextPage, Problem> {
+        let bytes = self.content(content)?;
+        let page_count = bytes.len().div_ceil(TEXT_PAGE_BYTES).max(1) as u32;
+        let page = page.min(page_count - 1);
+        // A page starts after any bytes that continue the last character of the one before.
+        let start_of = |page: u32| {
+            let offset = (page as usize * TEXT_PAGE_BYTES).min(bytes.len());
+            offset + bytes[offset..].iter().take(3).take_while(|&&byte| page > 0 && byte & 0xC0 == 0x80).count()
+        };
+        Ok(TextPage {
+            text: String::from_utf8_lossy(&bytes[start_of(page)..start_of(page + 1)]).into_owned(),
+            page,
+            page_count,
+        })
+    }
+
+    /// Fetches a URL part into the recording. No credentials go with it: the agent chose the URL.
+    pub async fn download(self: Arc<Self>, url: &str) -> Result<Content, Problem> {
+        let job = Job::start(&self, None);
+        let (mut next, mut retries) = (web_url(url)?, None);
+        for redirects in 0.. {
+            let request = WireRequest { method: "GET", url: next.clone(), headers: Vec::new(), body: Vec::new() };
+            let context = RequestContext {
+                purpose: Some(Purpose::Download),
+                retries,
+                part_url: Some(url.into()),
+                ..Default::default()
+            };
+            let finished = self.fetch(&job, request, context).await?;
+            let target = finished.outcome.redirect.and_then(|(_, location)| next.join(&location).ok());
+            match (target.filter(|_| redirects < MAX_REDIRECTS), finished.outcome.problem) {
+                (Some(target), _) => (next, retries) = (web_url(target.as_str())?, Some(finished.number)),
+                (None, Some(problem)) => return Err(Problem { title: "Could not fetch the file".into(), ..problem }),
+                (None, None) => break,
+            }
+        }
+        self.view(None, |moment| moment.downloaded(url)).ok_or_else(stopped)
+    }
+
+    pub fn save_content(&self, content: &Content, path: &Path) -> Result<(), Problem> {
+        fs::write(path, self.content(content)?).map_err(|error| storage_problem("save the file", path, error))
+    }
+
+    /// Never overwrites: a name that is taken gets a number.
+    pub fn save_all(&self, body: BodyAt, folder: &Path) -> Result<Vec<PathBuf>, Problem> {
+        self.view(None, |moment| moment.saved_parts(body)).iter().map(|part| save_new(part, folder)).collect()
+    }
+}
+
+fn save_new(part: &SavedPart, folder: &Path) -> Result<PathBuf, Problem> {
+    let (stem, extension) = part.filename.split_at(part.filename.rfind('.').unwrap_or(part.filename.len()));
+    let (mut path, mut number) = (folder.join(&part.filename), 1);
+    while let Err(error) = File::create_new(&path).and_then(|mut file| file.write_all(&part.bytes)) {
+        if error.kind() != ErrorKind::AlreadyExists {
+            return Err(storage_problem("save the file", &path, error));
+        }
+        number += 1;
+        path = folder.join(format!("{stem} ({number}){extension}"));
+    }
+    Ok(path)
+}

@@ -1,0 +1,109 @@
+//! Finds an agent's card. Every attempt is an exchange in the recording.
+
+use std::collections::VecDeque;
+use std::path::Path;
+
+use bytes::Bytes;
+use lens_protocol::decode::{Reader, read_card};
+use lens_protocol::dialect::{VERSION_HEADER, Version};
+use lens_protocol::encode::WireRequest;
+use lens_protocol::frame::{EndReason, Ending, FrameKind, Purpose, RequestContext, RequestHead};
+use lens_protocol::problem::{Problem, ProblemKind};
+use lens_protocol::view::Card;
+use url::Url;
+
+use crate::address::{Address, web_url};
+use crate::calls::{MAX_REDIRECTS, stopped};
+use crate::compose::read_file;
+use crate::credentials::may_follow;
+use crate::jobs::Job;
+use crate::link::LinkOptions;
+
+const WELL_KNOWN: [&str; 2] = ["/.well-known/agent-card.json", "/.well-known/agent.json"];
+
+pub struct Found {
+    /// As it was before masking, since its URLs are called.
+    pub card: Card,
+    /// None for a file.
+    pub url: Option<Url>,
+}
+
+/// The URL as it was typed, if it has a path; then the well-known names under that path, and at the root.
+fn candidates(typed: &Url) -> VecDeque<Url> {
+    let with_path = |path: String| {
+        let mut url = typed.clone();
+        url.set_path(&path);
+        url
+    };
+    let path = typed.path().trim_end_matches('/');
+    let base = WELL_KNOWN.iter().find_map(|name| path.strip_suffix(name)).unwrap_or(path);
+    let bases = if base.ends_with(".json") { vec![] } else { vec![base, ""] };
+    let guesses = bases.into_iter().flat_map(|base| WELL_KNOWN.map(|name| with_path(format!("{base}{name}"))));
+    let mut urls = VecDeque::new();
+    for url in (!path.is_empty()).then(|| typed.clone()).into_iter().chain(guesses) {
+        if !urls.contains(&url) {
+            urls.push_back(url);
+        }
+    }
+    urls
+}
+
+pub async fn find_card(job: &Job, address: &Address, options: &LinkOptions) -> Result<Found, Problem> {
+    let context = RequestContext { address: Some(address.name()), purpose: Some(Purpose::Card), ..Default::default() };
+    let found = match address {
+        Address::Web(typed) => search(job, typed, options, context).await?.map(|(json, url)| (json, Some(url))),
+        Address::CardFile(path) => read(job, path, context).await?.map(|json| (json, None)),
+    };
+    let card = found.and_then(|(json, url)| Some(Found { card: read_card(&mut Reader::default(), &json).ok()?, url }));
+    card.ok_or_else(|| job.session.view(None, |moment| moment.agent(&address.name()).problem).unwrap_or_else(stopped))
+}
+
+async fn search(
+    job: &Job,
+    typed: &Url,
+    options: &LinkOptions,
+    mut context: RequestContext,
+) -> Result<Option<(Bytes, Url)>, Problem> {
+    let mut urls = candidates(typed);
+    let mut redirects = 0;
+    while let Some(url) = urls.pop_front() {
+        let mut headers = vec![("accept".into(), "application/json".into())];
+        // Some servers keep one card for each version at the same URL.
+        if options.version.is_none_or(|version| version == Version::V1_0) {
+            headers.push((VERSION_HEADER.into(), "1.0".into()));
+        }
+        let mut request = WireRequest { method: "GET", url: url.clone(), headers, body: Vec::new() };
+        if may_follow(typed, &url) {
+            options.credentials.apply(&mut request, None);
+        }
+        let finished = job.session.fetch(job, request, context.clone()).await?;
+        context.retries = Some(finished.number);
+        let outcome = finished.outcome;
+        match (outcome.reason, outcome.problem, outcome.redirect) {
+            (EndReason::Closed, None, _) => return Ok(finished.body.map(|json| (json, url))),
+            (EndReason::Closed, _, Some((_, location))) if redirects < MAX_REDIRECTS => {
+                redirects += 1;
+                if let Some(target) = url.join(&location).ok().and_then(|target| web_url(target.as_str()).ok()) {
+                    urls.push_front(target);
+                }
+            }
+            (EndReason::Closed, ..) => redirects = 0,
+            // Another path on the same host would fare no better.
+            _ => break,
+        }
+    }
+    Ok(None)
+}
+
+async fn read(job: &Job, path: &Path, context: RequestContext) -> Result<Option<Bytes>, Problem> {
+    let json = Bytes::from(read_file(path).map_err(|problem| Problem { kind: ProblemKind::CardNotFound, ..problem })?);
+    let url = Url::from_file_path(path).map_or_else(|()| path.display().to_string(), String::from);
+    let head = RequestHead { method: "READ".into(), url, headers: Vec::new(), context };
+    let frames = vec![
+        (FrameKind::Request(head.into()), Bytes::new()),
+        (FrameKind::Body, json.clone()),
+        (FrameKind::End(Ending::new(EndReason::Closed, "").into()), Bytes::new()),
+    ];
+    let finished = job.session.note_exchange(job.session.next_exchange(job), frames).await?;
+    Ok(finished.outcome.problem.is_none().then_some(json))
+}

@@ -1,0 +1,48 @@
+//! Work that is going on in a recording: a search for a card, a turn with all its polls, a download.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::task_tracker::TaskTrackerToken;
+
+use crate::session::Session;
+
+/// What the session can see of a job.
+#[derive(Default)]
+pub struct Progress {
+    pub stop: CancellationToken,
+    /// The number of its latest exchange.
+    pub exchange: Mutex<u32>,
+    pub polled_task: Mutex<Option<u32>>,
+}
+
+/// The recording is live for as long as one of these exists.
+pub struct Job {
+    pub(crate) session: Arc<Session>,
+    pub(crate) progress: Arc<Progress>,
+    pub(crate) deadline: Option<Instant>,
+    _running: TaskTrackerToken,
+}
+
+impl Job {
+    pub fn start(session: &Arc<Session>, time_limit: Option<Duration>) -> Self {
+        let progress = Arc::new(Progress { stop: session.store.halt.child_token(), ..Progress::default() });
+        session.jobs.lock().push(progress.clone());
+        let deadline = time_limit.and_then(|limit| Instant::now().checked_add(limit));
+        Self { session: session.clone(), progress, deadline, _running: session.tracker.token() }
+    }
+
+    pub fn session(&self) -> &Arc<Session> {
+        &self.session
+    }
+}
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        self.session.jobs.lock().retain(|other| !Arc::ptr_eq(other, &self.progress));
+        self.session.store.changed.notify_one();
+    }
+}

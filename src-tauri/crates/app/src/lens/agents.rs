@@ -1,0 +1,146 @@
+//! Connecting to agents, and the list of those that are saved.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use lens_protocol::problem::{Problem, ProblemKind};
+use lens_protocol::view::AgentView;
+use lens_server::demo::DemoServer;
+
+use super::Lens;
+use crate::address::Address;
+use crate::credentials::Credentials;
+use crate::jobs::Job;
+use crate::library::SavedAgent;
+use crate::link::{Link, LinkOptions, choose_interface};
+use crate::session::Session;
+use crate::types::{AgentEntry, Connected, Reach, RecordingId};
+
+const CARD_TIME_LIMIT: Duration = Duration::from_secs(30);
+
+/// What is known of an agent only while the app runs.
+#[derive(Default)]
+pub struct KnownAgent {
+    reached: Option<bool>,
+    credentials: Credentials,
+}
+
+impl Lens {
+    fn saved_agents(&self) -> Vec<SavedAgent> {
+        // Settings that cannot be read are reported at launch.
+        self.library.settings().unwrap_or_default().agents
+    }
+
+    pub fn agents(&self) -> Vec<AgentEntry> {
+        let known = self.known_agents.lock();
+        let entry = |SavedAgent { address, name, version, demo }| {
+            let reach = match known.get(&address).and_then(|known| known.reached) {
+                None => Reach::Untried,
+                Some(true) => Reach::Reached,
+                Some(false) => Reach::Failed,
+            };
+            AgentEntry { address, name, version, demo, reach }
+        };
+        self.saved_agents().into_iter().map(entry).collect()
+    }
+
+    /// What the recording knows of the agent, with the interface that a call would use.
+    pub fn agent(&self, recording: &RecordingId, at: Option<u32>, address: &str) -> Result<AgentView, Problem> {
+        let session = self.session(recording)?;
+        let mut view = session.view(at, |moment| moment.agent(address));
+        let in_use = session.links.lock().get(address).map(|link| link.interface());
+        view.interface =
+            in_use.or_else(|| choose_interface(&view.card.as_ref()?.card, &self.options_for(address)).cloned());
+        Ok(view)
+    }
+
+    fn agents_changed(&self) {
+        self.agents_version.fetch_add(1, Ordering::Relaxed);
+        self.changed.notify_one();
+    }
+
+    pub fn forget_agent(&self, address: &str) -> Result<(), Problem> {
+        self.known_agents.lock().remove(address);
+        self.library.change_settings(|settings| settings.agents.retain(|agent| agent.address != address))?;
+        self.agents_changed();
+        Ok(())
+    }
+
+    fn options_for(&self, address: &str) -> LinkOptions {
+        let credentials = self.known_agents.lock().get(address).map(|known| known.credentials.clone());
+        LinkOptions { credentials: credentials.unwrap_or_default(), ..LinkOptions::default() }
+    }
+
+    /// Fetches the card into the recording, or into a new one, and saves the agent if it has one.
+    pub async fn connect(&self, recording: Option<RecordingId>, typed: &str) -> Result<Connected, Problem> {
+        let (address, credentials) = Address::parse(typed)?;
+        let address = self.wake_if_demo(address.name()).await?;
+        self.known_agents.lock().entry(address.clone()).or_default().credentials.include(credentials);
+        let recording = recording.map_or_else(|| self.new_recording(), Ok)?;
+        let link = self.link_afresh(&self.session(&recording)?, &address).await;
+        let interface = link.as_ref().ok().map(|link| link.interface());
+        Ok(Connected { recording, address, interface, problem: link.err() })
+    }
+
+    pub async fn connect_demo(&self, recording: Option<RecordingId>) -> Result<Connected, Problem> {
+        self.connect(recording, &self.start_demo().await?).await
+    }
+
+    /// The link that the recording has to the agent, or a new one.
+    pub(super) async fn link(&self, session: &Arc<Session>, address: &str) -> Result<Arc<Link>, Problem> {
+        let existing = session.links.lock().get(address).cloned();
+        match existing {
+            Some(link) => Ok(link),
+            None => self.link_afresh(session, &self.wake_if_demo(address.into()).await?).await,
+        }
+    }
+
+    async fn link_afresh(&self, session: &Arc<Session>, address: &str) -> Result<Arc<Link>, Problem> {
+        session.links.lock().remove(address);
+        let link = Link::connect(&Job::start(session, Some(CARD_TIME_LIMIT)), address, self.options_for(address)).await;
+        self.known_agents.lock().entry(address.into()).or_default().reached = Some(link.is_ok());
+        if let Ok(link) = &link {
+            let saved = SavedAgent {
+                address: address.into(),
+                name: session
+                    .view(None, |moment| moment.agent(address).card)
+                    .map_or(address.into(), |found| found.card.name),
+                version: link.interface().version.map(|version| version.name().into()),
+                demo: self.demo.get().is_some_and(|demo| demo.address() == address),
+            };
+            // Settings that cannot be saved are reported at launch, and the agent works all the same.
+            let _ = self.library.change_settings(|settings| {
+                match settings.agents.iter_mut().find(|other| other.address == address || other.demo && saved.demo) {
+                    Some(other) => *other = saved,
+                    None => settings.agents.push(saved),
+                }
+            });
+        }
+        self.agents_changed();
+        link
+    }
+
+    /// The address to use, which is another one if the demo's port has been taken since it was saved.
+    async fn wake_if_demo(&self, address: String) -> Result<String, Problem> {
+        let is_demo = self.saved_agents().iter().any(|agent| agent.demo && agent.address == address);
+        if is_demo { self.start_demo().await } else { Ok(address) }
+    }
+
+    async fn start_demo(&self) -> Result<String, Problem> {
+        let saved = self.saved_agents().into_iter().find(|agent| agent.demo);
+        let port = saved.and_then(|agent| url::Url::parse(&agent.address).ok()?.port()).unwrap_or_default();
+        let start = || async {
+            match DemoServer::start(([127, 0, 0, 1], port).into()).await {
+                Err(_) => DemoServer::start(([127, 0, 0, 1], 0).into()).await,
+                started => started,
+            }
+        };
+        let demo = self.demo.get_or_try_init(start).await.map_err(|error| {
+            Problem::new(ProblemKind::Unreachable, "Could not start the demo agent")
+                .cause(error)
+                .remedy("Allow A2A Lens to listen on 127.0.0.1.")
+        })?;
+        Ok(demo.address())
+    }
+}

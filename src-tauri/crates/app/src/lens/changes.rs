@@ -1,0 +1,55 @@
+//! Tells the window what is out of date, no more often than it can draw.
+
+use std::collections::HashMap;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use tokio::time::{sleep, timeout};
+
+use super::Lens;
+use crate::types::{Change, RecordingId};
+
+const SHORTEST_GAP: Duration = Duration::from_millis(16);
+/// While work is going on, its durations grow even if no frame arrives.
+const CLOCK_TICK: Duration = Duration::from_millis(250);
+
+#[derive(PartialEq)]
+struct Shown {
+    position: u32,
+    live: bool,
+    failed: bool,
+    title: Option<String>,
+}
+
+impl Lens {
+    /// Runs for as long as the app does. With nothing going on, it sleeps.
+    pub async fn report_changes(&self, report: impl Fn(Change)) {
+        let mut shown: HashMap<RecordingId, Shown> = HashMap::new();
+        let mut agents_version = 0;
+        loop {
+            let longest_wait = if shown.values().any(|shown| shown.live) { CLOCK_TICK } else { Duration::MAX };
+            // Running out of time is the tick.
+            let _ = timeout(longest_wait, self.changed.notified()).await;
+            let current = self.agents_version.load(Ordering::Relaxed);
+            let mut library_changed = std::mem::replace(&mut agents_version, current) != current;
+            let sessions = self.sessions.lock().clone();
+            shown.retain(|id, _| sessions.contains_key(id));
+            for (id, session) in sessions {
+                let (live, problem) = (session.is_live(), session.check_writable().err());
+                let (position, title) = session.view(None, |moment| (moment.position(), moment.title()));
+                let now = Shown { position, live, failed: problem.is_some(), title };
+                let before = shown.get(&id);
+                library_changed |= before.is_none_or(|before| before.live != live || before.title != now.title);
+                if live || before != Some(&now) {
+                    let problem = problem.filter(|_| before.is_none_or(|before| !before.failed));
+                    report(Change::Recording { recording: id.clone(), position, problem });
+                }
+                shown.insert(id, now);
+            }
+            if library_changed {
+                report(Change::Library);
+            }
+            sleep(SHORTEST_GAP).await;
+        }
+    }
+}

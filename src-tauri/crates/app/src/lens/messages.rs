@@ -1,0 +1,87 @@
+//! Sending, canceling and refreshing. How each goes is told by the recording, not by what these return.
+
+use std::sync::Arc;
+
+use lens_protocol::encode::{Call, SendOptions};
+use lens_protocol::model::{Message, Part};
+use lens_protocol::problem::{Problem, ProblemKind};
+use lens_protocol::view::TargetKind;
+
+use super::Lens;
+use crate::compose;
+use crate::jobs::Job;
+use crate::link::Link;
+use crate::session::Session;
+use crate::turn::Follow;
+use crate::types::{Delivery, Draft, DraftPart, RecordingId};
+
+fn follow_in_background(session: &Arc<Session>, link: Arc<Link>, call: Call) {
+    let job = Job::start(session, None);
+    // Every failure from here on is a row in the conversation, or the recording's own failure.
+    tokio::spawn(async move { link.turn(&job, &call, Follow::default()).await });
+}
+
+impl Lens {
+    fn message(&self, draft: &Draft) -> Result<Message, Problem> {
+        let part = |part: &DraftPart| match part {
+            DraftPart::Text { text } => Ok(Part::text(text)),
+            DraftPart::Data { json } => compose::data_part("The data", json.as_bytes()),
+            DraftPart::Url { url } => compose::url_part(url),
+            DraftPart::File { attachment } => self.attachments.part(*attachment),
+        };
+        let parts = draft.parts.iter().map(part).collect::<Result<_, _>>()?;
+        let mut message = compose::message(parts, draft.metadata.as_deref())?;
+        let (task, context) = (draft.target.task_id.clone(), draft.target.context_id.clone());
+        match draft.target.kind {
+            TargetKind::Answer => (message.task_id, message.context_id) = (task, context),
+            TargetKind::FollowUp => {
+                (message.reference_task_ids, message.context_id) = (task.into_iter().collect(), context)
+            }
+            TargetKind::Fresh => {}
+        }
+        Ok(message)
+    }
+
+    pub async fn send(&self, recording: &RecordingId, address: &str, draft: Draft) -> Result<(), Problem> {
+        let message = self.message(&draft)?;
+        let session = self.session(recording)?;
+        session.check_writable()?;
+        let link = self.link(&session, address).await?;
+        let options = SendOptions {
+            stream: draft.delivery == Delivery::Stream && link.card.capabilities.streaming,
+            blocking: draft.delivery == Delivery::Blocking,
+            ..SendOptions::default()
+        };
+        let call = Call::Send { message: message.into(), options };
+        link.check(&call)?;
+        follow_in_background(&session, link, call);
+        for part in draft.parts {
+            if let DraftPart::File { attachment } = part {
+                self.attachments.remove(attachment);
+            }
+        }
+        Ok(())
+    }
+
+    pub async fn cancel_task(&self, recording: &RecordingId, task: u32) -> Result<(), Problem> {
+        self.call_about(recording, task, |task| Call::Cancel { task }).await
+    }
+
+    pub async fn refresh_task(&self, recording: &RecordingId, task: u32) -> Result<(), Problem> {
+        self.call_about(recording, task, |task| Call::Get { task, history_length: None }).await
+    }
+
+    /// Makes the call, then follows the task if it goes on and nothing is following it yet.
+    async fn call_about(&self, recording: &RecordingId, task: u32, call: fn(String) -> Call) -> Result<(), Problem> {
+        let session = self.session(recording)?;
+        let found = session.view(None, |moment| moment.task_ref(task));
+        let found = found.ok_or_else(|| Problem::new(ProblemKind::Input, "That task is not in the recording"))?;
+        let link = self.link(&session, &found.address).await?;
+        if session.jobs_on(Some(task)).is_empty() {
+            follow_in_background(&session, link, call(found.id));
+        } else {
+            link.attempt(&Job::start(&session, None), &call(found.id), None).await?;
+        }
+        Ok(())
+    }
+}

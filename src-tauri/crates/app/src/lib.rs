@@ -1,0 +1,33 @@
+//! Every action that a user can take, written once for the window and the command line.
+//!
+//! A [`Session`] is one open recording, and a [`Link`] calls one agent into it. The command line uses those two;
+//! the window goes through [`Lens`], which adds the saved agents and recordings.
+
+mod address;
+mod attachments;
+mod calls;
+pub mod compose;
+mod content;
+mod credentials;
+mod discovery;
+mod folders;
+mod jobs;
+mod lens;
+mod library;
+mod link;
+mod recorder;
+mod session;
+mod turn;
+pub mod types;
+
+pub use address::web_url;
+pub use attachments::Attachments;
+pub use credentials::Credentials;
+pub use folders::Folders;
+pub use jobs::Job;
+pub use lens::Lens;
+pub use lens_server::demo::DemoServer;
+pub use link::{Link, LinkOptions};
+pub use recorder::Listener;
+pub use session::Session;
+pub use turn::Follow;

@@ -1,0 +1,127 @@
+//! The one way into a recording: mask, store, and only then fold and tell whoever is watching.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use lens_client::FrameSink;
+use lens_protocol::fold::{Fold, Heard};
+use lens_protocol::frame::{Frame, FrameKind};
+use lens_protocol::problem::Problem;
+use lens_recording::{Error, Masker, Recording};
+use parking_lot::{Mutex, RwLock};
+use tokio::sync::{Notify, mpsc, oneshot};
+use tokio_util::sync::CancellationToken;
+
+use crate::folders::storage_problem;
+
+/// Each is one read from the network, so this bounds what waits in memory.
+const QUEUED_READS: usize = 16;
+/// Keeps the window's wait for the fold short.
+const FRAMES_PER_TRANSACTION: usize = 4096;
+
+/// Hears each reply once it is stored, on the recorder's thread.
+pub trait Listener: Send {
+    fn hear(&mut self, heard: Heard<'_>);
+    /// Nothing more is waiting for now.
+    fn pause(&mut self) {}
+}
+
+impl Listener for () {
+    fn hear(&mut self, _: Heard<'_>) {}
+}
+
+/// What the recorder's thread shares with the rest of the app.
+pub struct Store {
+    pub path: Option<PathBuf>,
+    pub file: Mutex<Recording>,
+    pub fold: RwLock<Fold>,
+    pub masker: Mutex<Masker>,
+    pub source: OnceLock<u32>,
+    pub failure: OnceLock<Problem>,
+    /// Ends all work: the recording is closing or cannot be written.
+    pub halt: CancellationToken,
+    pub changed: Arc<Notify>,
+}
+
+enum Request {
+    Store(Vec<Frame>),
+    Report(oneshot::Sender<()>),
+}
+
+pub struct Recorder(mpsc::Sender<Request>);
+
+impl Store {
+    pub fn problem(&self, action: &str, error: Error) -> Problem {
+        storage_problem(action, self.path.as_deref().unwrap_or(Path::new("memory")), error)
+    }
+
+    /// Folds the stored frames up to `last`: those that were there at first, or that another process has added.
+    pub fn catch_up(&self, last: u32) -> Result<(), Error> {
+        let mut fold = self.fold.write();
+        self.file.lock().read(fold.position() + 1, last, |frame| fold.push(&frame, &mut |_| {}))
+    }
+
+    fn record(&self, frames: &mut [Frame], listener: &mut dyn Listener) -> Result<(), Error> {
+        let mut masker = self.masker.lock();
+        frames.iter_mut().for_each(|frame| masker.mask(frame));
+        drop(masker);
+        self.file.lock().append(frames)?;
+        self.source.get_or_init(|| frames[0].source);
+        self.catch_up(frames[0].position - 1)?;
+        let title = || self.fold.read().at(u32::MAX).title();
+        let title_before = frames.iter().any(|frame| frame.kind != FrameKind::Event).then(title);
+        let mut fold = self.fold.write();
+        frames.iter().for_each(|frame| fold.push(frame, &mut |heard| listener.hear(heard)));
+        drop(fold);
+        match title_before.and_then(|before| title().filter(|after| Some(after) != before.as_ref())) {
+            Some(title) => self.file.lock().set_derived_title(&title),
+            None => Ok(()),
+        }
+    }
+
+    fn serve(&self, mut requests: mpsc::Receiver<Request>, listener: &mut dyn Listener) {
+        while let Some(first) = requests.blocking_recv() {
+            let (mut frames, mut waiting) = (Vec::new(), Vec::new());
+            let mut next = Some(first);
+            while let Some(request) = next {
+                match request {
+                    Request::Store(mut more) => frames.append(&mut more),
+                    Request::Report(reply) => waiting.push(reply),
+                }
+                next = if frames.len() < FRAMES_PER_TRANSACTION { requests.try_recv().ok() } else { None };
+            }
+            if !frames.is_empty() && self.failure.get().is_none() {
+                if let Err(error) = self.record(&mut frames, listener) {
+                    self.failure.get_or_init(|| self.problem("write the recording", error));
+                    self.halt.cancel();
+                }
+                listener.pause();
+                self.changed.notify_one();
+            }
+            waiting.into_iter().for_each(|reply| reply.send(()).unwrap_or_default());
+        }
+    }
+}
+
+impl Recorder {
+    pub fn start(store: Arc<Store>, mut listener: Box<dyn Listener>) -> Self {
+        let (sender, requests) = mpsc::channel(QUEUED_READS);
+        std::thread::spawn(move || store.serve(requests, &mut *listener));
+        Self(sender)
+    }
+
+    /// Waits until all that was delivered is stored and folded, or has failed to be.
+    pub async fn settle(&self) {
+        let (reply, done) = oneshot::channel();
+        if self.0.send(Request::Report(reply)).await.is_ok() {
+            done.await.unwrap_or_default();
+        }
+    }
+}
+
+impl FrameSink for Recorder {
+    async fn deliver(&self, frames: Vec<Frame>) {
+        // The thread outlives every sender unless it panicked, which the missing outcome then reports.
+        let _ = self.0.send(Request::Store(frames)).await;
+    }
+}

@@ -1,0 +1,197 @@
+//! One open recording: what it holds, and the work that is adding to it.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use bytes::Bytes;
+use lens_client::{Exchange, FrameSink};
+use lens_protocol::encode::WireRequest;
+use lens_protocol::frame::{Frame, FrameKind, RequestContext};
+use lens_protocol::problem::{Problem, ProblemKind};
+use lens_protocol::query::{Moment, Outcome, Present};
+use lens_recording::{Error, Masker, Recording};
+use parking_lot::Mutex;
+use tokio::sync::Notify;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+use crate::folders::storage_problem;
+use crate::jobs::{Job, Progress};
+use crate::link::Link;
+use crate::recorder::{Listener, Recorder, Store};
+
+pub struct Session {
+    pub(crate) store: Arc<Store>,
+    pub(crate) jobs: Mutex<Vec<Arc<Progress>>>,
+    pub(crate) tracker: TaskTracker,
+    /// By address.
+    pub(crate) links: Mutex<HashMap<String, Arc<Link>>>,
+    recorder: Recorder,
+    exchange_count: AtomicU32,
+}
+
+/// An exchange that is over, stored and folded.
+pub(crate) struct Finished {
+    pub number: u32,
+    pub outcome: Outcome,
+    /// As it was before masking.
+    pub body: Option<Bytes>,
+}
+
+fn unreadable(path: &Path, error: Error) -> Problem {
+    let remedy = match error {
+        Error::Foreign => "Choose a .a2alens file. This one was left as it was.",
+        Error::TooNew(_) => "Upgrade A2A Lens. The file was left as it was.",
+        Error::Damaged(_) => "Use another copy of it. The file was left as it was.",
+        _ => return storage_problem("open the recording", path, error),
+    };
+    storage_problem("open the recording", path, error).remedy(remedy)
+}
+
+impl Session {
+    /// Opens a recording that exists. The file is not changed until something is added to it.
+    pub fn open(path: &Path, fingerprint_key: &[u8], changed: Arc<Notify>) -> Result<Arc<Self>, Problem> {
+        let file = Recording::open(path).map_err(|error| unreadable(path, error))?;
+        Self::start(file, Some(path), fingerprint_key, changed, Box::new(()))
+    }
+
+    /// Creates the recording or appends to it. Without a path, it is kept in memory only.
+    pub fn record(
+        path: Option<&Path>,
+        fingerprint_key: &[u8],
+        changed: Arc<Notify>,
+        listener: Box<dyn Listener>,
+    ) -> Result<Arc<Self>, Problem> {
+        let file = path.map_or_else(Recording::in_memory, Recording::open_or_create);
+        let file = file.map_err(|error| unreadable(path.unwrap_or(Path::new("memory")), error))?;
+        Self::start(file, path, fingerprint_key, changed, listener)
+    }
+
+    fn start(
+        file: Recording,
+        path: Option<&Path>,
+        fingerprint_key: &[u8],
+        changed: Arc<Notify>,
+        listener: Box<dyn Listener>,
+    ) -> Result<Arc<Self>, Problem> {
+        let store = Arc::new(Store {
+            path: path.map(Into::into),
+            file: Mutex::new(file),
+            fold: Default::default(),
+            masker: Mutex::new(Masker::new(fingerprint_key)),
+            source: Default::default(),
+            failure: Default::default(),
+            halt: CancellationToken::new(),
+            changed,
+        });
+        store.catch_up(u32::MAX).map_err(|error| unreadable(path.unwrap_or(Path::new("memory")), error))?;
+        Ok(Arc::new(Self {
+            recorder: Recorder::start(store.clone(), listener),
+            store,
+            jobs: Default::default(),
+            tracker: TaskTracker::new(),
+            links: Default::default(),
+            exchange_count: AtomicU32::new(0),
+        }))
+    }
+
+    /// Reads the recording at a position, or live.
+    pub fn view<T>(&self, at: Option<u32>, read: impl FnOnce(Moment<'_>) -> T) -> T {
+        let present = || {
+            let jobs = self.jobs.lock();
+            Present {
+                source: self.store.source.get().copied().filter(|_| !jobs.is_empty()),
+                now: (!jobs.is_empty()).then(lens_client::now),
+                polled_tasks: jobs.iter().filter_map(|job| *job.polled_task.lock()).collect(),
+            }
+        };
+        let fold = self.store.fold.read();
+        read(at.map_or_else(|| fold.live(present()), |position| fold.at(position)))
+    }
+
+    pub fn is_live(&self) -> bool {
+        !self.jobs.lock().is_empty()
+    }
+
+    /// The work on one task, or all of it.
+    pub(crate) fn jobs_on(&self, task: Option<u32>) -> Vec<Arc<Progress>> {
+        let mut jobs = self.jobs.lock().clone();
+        jobs.retain(|job| task.is_none() || self.task_of(job) == task);
+        jobs
+    }
+
+    pub(crate) fn task_of(&self, job: &Progress) -> Option<u32> {
+        let (source, exchange) = (*self.store.source.get()?, *job.exchange.lock());
+        let polled = *job.polled_task.lock();
+        polled.or_else(|| self.view(Some(u32::MAX), |moment| moment.task_of_exchange(source, exchange)))
+    }
+
+    /// Stops listening to one task, or to everything. The agent is not told.
+    pub fn stop(&self, task: Option<u32>) {
+        self.jobs_on(task).iter().for_each(|job| job.stop.cancel());
+    }
+
+    /// Ends all work, records how it ended, and leaves the file whole.
+    pub async fn close(&self) {
+        self.store.halt.cancel();
+        self.tracker.close();
+        self.tracker.wait().await;
+        self.recorder.settle().await;
+        self.store.file.lock().finish();
+    }
+
+    pub(crate) fn next_exchange(&self, job: &Job) -> u32 {
+        let number = self.exchange_count.fetch_add(1, Ordering::Relaxed) + 1;
+        *job.progress.exchange.lock() = number;
+        number
+    }
+
+    pub(crate) async fn exchange(&self, exchange: Exchange) -> Result<Finished, Problem> {
+        self.check_writable()?;
+        let number = exchange.number;
+        let body = exchange.run(&self.recorder).await;
+        self.finished(number, body).await
+    }
+
+    /// A GET that is not a call of the protocol: a card or a download.
+    pub(crate) async fn fetch(
+        &self,
+        job: &Job,
+        request: WireRequest,
+        context: RequestContext,
+    ) -> Result<Finished, Problem> {
+        let (number, stop) = (self.next_exchange(job), job.progress.stop.clone());
+        self.exchange(Exchange { number, request, context, expects_stream: false, stop, deadline: job.deadline }).await
+    }
+
+    /// Records an exchange that did not cross the network by way of the client.
+    pub(crate) async fn note_exchange(
+        &self,
+        number: u32,
+        frames: Vec<(FrameKind, Bytes)>,
+    ) -> Result<Finished, Problem> {
+        let time = lens_client::now();
+        self.recorder
+            .deliver(frames.into_iter().map(|(kind, bytes)| Frame::new(number, time, kind, bytes)).collect())
+            .await;
+        self.finished(number, None).await
+    }
+
+    pub(crate) fn check_writable(&self) -> Result<(), Problem> {
+        self.store.failure.get().cloned().map_or(Ok(()), Err)
+    }
+
+    async fn finished(&self, number: u32, body: Option<Bytes>) -> Result<Finished, Problem> {
+        self.recorder.settle().await;
+        self.check_writable()?;
+        let source = self.store.source.get().copied().unwrap_or_default();
+        let outcome = self.view(Some(u32::MAX), |moment| moment.outcome(source, number)).ok_or_else(|| {
+            Problem::new(ProblemKind::Storage, "The recorder stopped")
+                .cause("This is a fault in A2A Lens.")
+                .remedy("Restart it.")
+        })?;
+        Ok(Finished { number, outcome, body })
+    }
+}

@@ -1,0 +1,160 @@
+//! Makes one HTTP exchange and reports all of it as frames. It follows no redirect and tries nothing twice:
+//! every request that leaves is one that the caller made and the recording shows.
+
+mod failure;
+
+use std::sync::OnceLock;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use bytes::Bytes;
+use http_body_util::BodyExt;
+use lens_protocol::encode::WireRequest;
+use lens_protocol::frame::{
+    EndReason, Ending, Frame, FrameKind, Headers, MAX_FRAME_BYTES, RequestContext, RequestHead, ResponseHead, header,
+};
+use lens_protocol::framing::Splitter;
+use reqwest::header::HeaderMap;
+use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
+use url::{Host, Url};
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+const USER_AGENT: &str = concat!("a2a-lens/", env!("CARGO_PKG_VERSION"));
+
+/// Takes the frames of an exchange, in order. While it waits, nothing more is read from the agent.
+pub trait FrameSink: Sync {
+    fn deliver(&self, frames: Vec<Frame>) -> impl Future<Output = ()> + Send;
+}
+
+pub struct Exchange {
+    pub number: u32,
+    pub request: WireRequest,
+    pub context: RequestContext,
+    pub expects_stream: bool,
+    pub stop: CancellationToken,
+    pub deadline: Option<Instant>,
+}
+
+/// Microseconds since 1970.
+pub fn now() -> i64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_micros() as i64)
+}
+
+pub fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        Some(Host::Domain(name)) => name == "localhost" || name.ends_with(".localhost"),
+        None => false,
+    }
+}
+
+/// One pool of connections for each kind of destination, made when first needed.
+fn pool(url: &Url) -> Result<reqwest::Client, Ending> {
+    static POOLS: [OnceLock<Result<reqwest::Client, Ending>>; 4] = [const { OnceLock::new() }; 4];
+    let (tls, loopback) = (url.scheme() == "https", is_loopback(url));
+    let build = || {
+        // An error only says that it is installed already.
+        let _ = rustls::crypto::ring::default_provider().install_default();
+        let mut builder = reqwest::Client::builder()
+            .redirect(reqwest::redirect::Policy::none())
+            .retry(reqwest::retry::never())
+            .connect_timeout(CONNECT_TIMEOUT)
+            // Under the five seconds after which uvicorn and Node close an idle connection, perhaps as a message leaves.
+            .pool_idle_timeout(Duration::from_secs(3));
+        if !tls {
+            // Reading the system's roots takes longer than a whole call on loopback.
+            builder = builder.tls_certs_only([]);
+        }
+        if loopback {
+            builder = builder.no_proxy();
+        }
+        builder.build().map_err(|error| failure::ending(&error))
+    };
+    POOLS[usize::from(tls) | usize::from(loopback) << 1].get_or_init(build).clone()
+}
+
+fn headers_of(map: &HeaderMap) -> Headers {
+    map.iter().map(|(name, value)| (name.to_string(), String::from_utf8_lossy(value.as_bytes()).into_owned())).collect()
+}
+
+impl Exchange {
+    /// Returns the body, as it was before masking, if the answer was one whole body.
+    pub async fn run(mut self, sink: &impl FrameSink) -> Option<Bytes> {
+        if header(&self.request.headers, "user-agent").is_none() {
+            self.request.headers.push(("user-agent".into(), USER_AGENT.into()));
+        }
+        let body = Bytes::from(std::mem::take(&mut self.request.body));
+        let head = RequestHead {
+            method: self.request.method.into(),
+            url: self.request.url.to_string(),
+            headers: self.request.headers.clone(),
+            context: self.context.clone(),
+        };
+        sink.deliver(vec![self.frame(FrameKind::Request(head.into()), body.clone())]).await;
+
+        let mut splitter = Splitter::new(false, "");
+        let ending = self.receive(body, &mut splitter, sink).await.unwrap_or_else(|failure| failure);
+        let rest = splitter.finish().filter(|_| ending.reason != EndReason::TooLarge);
+        let whole_body = rest.clone().filter(|(kind, _)| *kind == FrameKind::Body).map(|(_, bytes)| bytes);
+        let last = rest.into_iter().chain([(FrameKind::End(ending.into()), Bytes::new())]);
+        sink.deliver(last.map(|(kind, bytes)| self.frame(kind, bytes)).collect()).await;
+        whole_body
+    }
+
+    fn frame(&self, kind: FrameKind, bytes: Bytes) -> Frame {
+        Frame::new(self.number, now(), kind, bytes)
+    }
+
+    /// Only waiting for the agent is interrupted, never the delivery of what has arrived.
+    async fn from_agent<T>(&self, wait: impl Future<Output = reqwest::Result<T>>) -> Result<T, Ending> {
+        let time_up = async {
+            match self.deadline {
+                Some(deadline) => tokio::time::sleep_until(deadline).await,
+                None => std::future::pending().await,
+            }
+        };
+        tokio::select! {
+            biased;
+            () = self.stop.cancelled() => Err(Ending::new(EndReason::Stopped, "")),
+            () = time_up => Err(Ending::new(EndReason::TimedOut, "")),
+            result = wait => result.map_err(|error| failure::ending(&error)),
+        }
+    }
+
+    async fn receive(&self, body: Bytes, splitter: &mut Splitter, sink: &impl FrameSink) -> Result<Ending, Ending> {
+        let WireRequest { method, url, headers, .. } = &self.request;
+        let method = method.parse().expect("methods are constants");
+        let mut request = pool(url)?.request(method, url.clone());
+        for (name, value) in headers {
+            request = request.header(name, value);
+        }
+        if !body.is_empty() {
+            request = request.body(body);
+        }
+        let (parts, mut body) = http::Response::from(self.from_agent(request.send()).await?).into_parts();
+        let head = ResponseHead { status: parts.status.as_u16(), headers: headers_of(&parts.headers) };
+        let content_type = header(&head.headers, "content-type").unwrap_or_default();
+        let is_call = self.context.purpose.is_none();
+        let is_stream =
+            is_call && parts.status.is_success() && (self.expects_stream || content_type.contains("event-stream"));
+        *splitter = Splitter::new(is_stream, content_type);
+        sink.deliver(vec![self.frame(FrameKind::Response(head.into()), Bytes::new())]).await;
+
+        let mut ending = Ending::new(EndReason::Closed, "");
+        while let Some(piece) = self.from_agent(async { body.frame().await.transpose() }).await? {
+            ending.trailers.extend(piece.trailers_ref().map(headers_of).unwrap_or_default());
+            splitter.push(piece.data_ref().map(|data| &data[..]).unwrap_or_default());
+            let time = now();
+            let events = std::iter::from_fn(|| splitter.next_event());
+            let events: Vec<_> = events.map(|bytes| Frame::new(self.number, time, FrameKind::Event, bytes)).collect();
+            if !events.is_empty() {
+                sink.deliver(events).await;
+            }
+            if splitter.pending_len() > MAX_FRAME_BYTES {
+                return Err(Ending::new(EndReason::TooLarge, ""));
+            }
+        }
+        Ok(ending)
+    }
+}

@@ -1,0 +1,156 @@
+//! A response's payload: its envelope, then the result or the error.
+
+use super::Reader;
+use crate::dialect::{Binding, Operation, Version};
+use crate::json::{Json, raw_member, without_bom};
+use crate::model::{PushConfig, TaskList, Update};
+use crate::rules;
+use crate::view::Card;
+
+#[derive(Debug, Clone)]
+pub enum Reply {
+    Update(Box<Update>),
+    Tasks(TaskList),
+    PushConfigs(Vec<PushConfig>),
+    Card(Box<Card>),
+    Deleted,
+    Error(AgentError),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct AgentError {
+    /// The JSON-RPC code, whichever binding the error came by.
+    pub code: Option<i32>,
+    pub message: String,
+}
+
+/// Each code with its name in the specification and its `reason` in 1.0.
+const ERRORS: [(i32, &str, &str); 14] = [
+    (-32001, "TaskNotFoundError", "TASK_NOT_FOUND"),
+    (-32002, "TaskNotCancelableError", "TASK_NOT_CANCELABLE"),
+    (-32003, "PushNotificationNotSupportedError", "PUSH_NOTIFICATION_NOT_SUPPORTED"),
+    (-32004, "UnsupportedOperationError", "UNSUPPORTED_OPERATION"),
+    (-32005, "ContentTypeNotSupportedError", "CONTENT_TYPE_NOT_SUPPORTED"),
+    (-32006, "InvalidAgentResponseError", "INVALID_AGENT_RESPONSE"),
+    (-32007, "ExtendedAgentCardNotConfiguredError", "EXTENDED_AGENT_CARD_NOT_CONFIGURED"),
+    (-32008, "ExtensionSupportRequiredError", "EXTENSION_SUPPORT_REQUIRED"),
+    (-32009, "VersionNotSupportedError", "VERSION_NOT_SUPPORTED"),
+    (-32700, "JSONParseError", "PARSE_ERROR"),
+    (-32600, "InvalidRequestError", "INVALID_REQUEST"),
+    (-32601, "MethodNotFoundError", "METHOD_NOT_FOUND"),
+    (-32602, "InvalidParamsError", "INVALID_PARAMS"),
+    (-32603, "InternalError", "INTERNAL_ERROR"),
+];
+
+/// 0.1 gave the codes from -32006 other meanings.
+pub fn error_name(code: i32, version: Option<Version>) -> Option<&'static str> {
+    let is_reused = version == Some(Version::V0_1) && (-32011..=-32006).contains(&code);
+    ERRORS.iter().find(|(known, ..)| *known == code && !is_reused).map(|(_, name, _)| *name)
+}
+
+/// The code of the error that a text names, by its reason or by the class name that Python's SDK puts first.
+pub(crate) fn error_code_in(text: &str) -> Option<i32> {
+    ERRORS.iter().find(|(_, name, reason)| text.starts_with(name) || text.contains(reason)).map(|(code, ..)| *code)
+}
+
+/// The result as it was written, without a JSON-RPC envelope.
+pub fn result_json(payload: &[u8]) -> &str {
+    let text = str::from_utf8(without_bom(payload)).unwrap_or_default().trim_ascii();
+    raw_member(text, "result").map_or(text, |result| result.get())
+}
+
+/// The error is a sentence that says why the payload is not a reply.
+pub fn read_reply(
+    reader: &mut Reader,
+    payload: &[u8],
+    operation: Operation,
+    binding: Option<Binding>,
+    http_status: u16,
+) -> Result<Reply, String> {
+    let json = Json::parse(payload).map_err(|error| format!("It is not valid JSON: {error}."))?;
+    let result = json.member("result").map(|(_, result)| result);
+    if let Some(error) = json.get("error") {
+        if result.is_none_or(Json::is_null) {
+            return Ok(Reply::Error(agent_error(error, http_status)));
+        }
+        reader.note(&rules::RESULT_AND_ERROR, format!("The result is shown; the error is {}.", error.to_raw()));
+    }
+    if http_status >= 400 {
+        let is_error = binding == Some(Binding::Rest) && json.has("message") || json.str_at("title").is_some();
+        return if is_error {
+            Ok(Reply::Error(agent_error(&json, http_status)))
+        } else {
+            Err("It is no A2A error.".into())
+        };
+    }
+    let inner = result.unwrap_or(&json);
+    let reply = match operation {
+        Operation::PushDelete => return Ok(Reply::Deleted),
+        Operation::PushSet | Operation::PushGet | Operation::PushList => Reply::PushConfigs(reader.push_configs(inner)),
+        Operation::List => Reply::Tasks(reader.task_list(inner)),
+        Operation::ExtendedCard => Reply::Card(super::read_card(reader, result_json(payload).as_bytes())?.into()),
+        _ => match reader.update(inner) {
+            Some(update) => Reply::Update(update.into()),
+            None if result.is_none() && json.str_at("message").is_some() => Reply::Error(agent_error(&json, 0)),
+            None => return Err("It is JSON, but not a task, a message or an update.".into()),
+        },
+    };
+    if binding == Some(Binding::JsonRpc) && result.is_none() {
+        reader.note(&rules::NO_ENVELOPE, "The response has no \"result\" member.");
+    }
+    Ok(reply)
+}
+
+fn agent_error(json: &Json<'_>, http_status: u16) -> AgentError {
+    let text = json.as_str().or_else(|| ["message", "detail", "title"].iter().find_map(|name| json.str_at(name)));
+    let message = text.map_or_else(|| json.to_raw().get().to_owned(), String::from);
+    let rpc_code = json.get("code").and_then(Json::as_i64).filter(|code| !(100..600).contains(code));
+    let details = json.get("details").map(Json::items).unwrap_or_default();
+    // HTTP+JSON in 0.3 has no error body of its own, so Python's SDK says it with the status alone.
+    let by_status = match http_status {
+        404 if message.to_ascii_lowercase().contains("task") => Some(-32001),
+        409 => Some(-32002),
+        415 => Some(-32005),
+        422 => Some(-32602),
+        501 => Some(-32004),
+        _ => None,
+    };
+    let code = rpc_code
+        .and_then(|code| i32::try_from(code).ok())
+        .or_else(|| details.iter().find_map(|detail| error_code_in(detail.str_at("reason")?)))
+        .or(by_status);
+    AgentError { code, message }
+}
+
+impl Reader {
+    fn task_list(&mut self, json: &Json<'_>) -> TaskList {
+        let tasks = if json.is_object() { self.list(json, "tasks") } else { json.items() };
+        TaskList {
+            tasks: tasks.iter().map(|task| self.task(task)).collect(),
+            next_page_token: self.string(json, "nextPageToken"),
+            total: json.get("totalSize").and_then(Json::as_i64).and_then(|total| total.try_into().ok()),
+        }
+    }
+
+    fn push_configs(&mut self, json: &Json<'_>) -> Vec<PushConfig> {
+        let entries = match json.get("configs").unwrap_or(json) {
+            Json::Array(entries) => &entries[..],
+            one => std::slice::from_ref(one),
+        };
+        entries.iter().filter_map(|entry| self.push_config(entry)).collect()
+    }
+
+    fn push_config(&mut self, entry: &Json<'_>) -> Option<PushConfig> {
+        let json = entry.get("pushNotificationConfig").unwrap_or(entry);
+        let authentication = json.get("authentication").unwrap_or(&Json::Null);
+        Some(PushConfig {
+            id: self.string(json, "id"),
+            url: self.string(json, "url")?,
+            token: self.string(json, "token"),
+            auth_scheme: self
+                .string(authentication, "scheme")
+                .or_else(|| self.strings(authentication, "schemes").pop()),
+            auth_credentials: self.string(authentication, "credentials"),
+        })
+    }
+}

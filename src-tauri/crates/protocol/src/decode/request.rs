@@ -1,0 +1,114 @@
+//! Tells from a request's bytes which operation it is, in which version and binding.
+
+use percent_encoding::percent_decode_str;
+
+use super::Reader;
+use crate::dialect::{Binding, OPERATIONS, Operation, Shape, VERSION_HEADER, Version};
+use crate::frame::{Purpose, RequestHead, header};
+use crate::json::Json;
+use crate::model::Message;
+
+#[derive(Debug, Clone)]
+pub struct Recognised {
+    pub operation: Operation,
+    pub binding: Option<Binding>,
+    pub version: Option<Version>,
+    /// The URL without the operation's own path.
+    pub endpoint: String,
+    pub task_id: Option<String>,
+    pub message: Option<Message>,
+}
+
+impl Recognised {
+    pub fn shape(&self) -> Option<Shape> {
+        Some(Shape::of(self.version?, self.binding?))
+    }
+}
+
+pub fn recognise(head: &RequestHead, body: &[u8]) -> Recognised {
+    let path = head.url.split(['?', '#']).next().unwrap_or_default();
+    let mut found = Recognised {
+        operation: Operation::Other,
+        binding: None,
+        version: None,
+        endpoint: head.url.clone(),
+        task_id: None,
+        message: None,
+    };
+    if let Some(purpose) = head.context.purpose {
+        found.operation = match purpose {
+            Purpose::Card => Operation::Card,
+            Purpose::Download => Operation::Download,
+            Purpose::Webhook => Operation::Webhook,
+        };
+        return found;
+    }
+    let json = Json::parse(body).unwrap_or_default();
+    let says_1_0 = header(&head.headers, VERSION_HEADER).and_then(Version::parse) == Some(Version::V1_0);
+    let params = match json.str_at("method") {
+        Some(method) => {
+            by_method(&mut found, method, head.context.version);
+            json.get("params").unwrap_or(&Json::Null)
+        }
+        None => {
+            by_path(&mut found, &head.method, path, says_1_0);
+            &json
+        }
+    };
+    if found.version == Some(Version::V0_3) && head.context.version == Some(Version::V0_2) {
+        found.version = Some(Version::V0_2);
+    }
+    found.message = params.get("message").map(|message| Reader::expecting(found.shape()).message(message));
+    let named = ["taskId", "id"].iter().find_map(|name| params.str_at(name)).map(String::from);
+    found.task_id = found.task_id.take().or(named).or_else(|| found.message.as_ref()?.task_id.clone());
+    if let Some(message) = &mut found.message {
+        message.context_id = message.context_id.take().or(params.str_at("sessionId").map(String::from));
+    }
+    found
+}
+
+fn by_method(found: &mut Recognised, method: &str, declared: Option<Version>) {
+    found.binding = Some(Binding::JsonRpc);
+    for names in &OPERATIONS {
+        let is_0_1 = !method.is_empty() && (method == names.rpc_0_1 || method == names.rpc_article);
+        let is_0_3 = !method.is_empty() && method == names.rpc_0_3;
+        found.version = match (is_0_1, is_0_3) {
+            (true, true) if declared == Some(Version::V0_1) => Some(Version::V0_1),
+            (_, true) => Some(Version::V0_3),
+            (true, _) => Some(Version::V0_1),
+            _ if method == names.v1_0 => Some(Version::V1_0),
+            _ => continue,
+        };
+        found.operation = names.operation;
+        return;
+    }
+}
+
+fn by_path(found: &mut Recognised, verb: &str, path: &str, says_1_0: bool) {
+    let versions = if says_1_0 { &[Version::V1_0][..] } else { &[Version::V0_3, Version::V1_0] };
+    for (names, &version) in versions.iter().flat_map(|version| OPERATIONS.iter().map(move |names| (names, version))) {
+        // The proto says GET for subscribe and the prose says POST.
+        let verb_fits = verb == names.rest_verb || names.operation == Operation::Subscribe;
+        let matched = names.name(version, Binding::Rest).and_then(|template| match_suffix(path, template));
+        if let Some((endpoint, task_id)) = matched.filter(|_| verb_fits) {
+            (found.operation, found.binding, found.version) = (names.operation, Some(Binding::Rest), Some(version));
+            (found.endpoint, found.task_id) = (endpoint.to_owned(), task_id);
+            return;
+        }
+    }
+}
+
+/// What comes before the template in the path, and the task's id in it.
+fn match_suffix<'a>(mut path: &'a str, template: &str) -> Option<(&'a str, Option<String>)> {
+    let mut task_id = None;
+    for pattern in template.rsplit('/').filter(|pattern| !pattern.is_empty()) {
+        let (before, segment) = path.rsplit_once('/')?;
+        path = before;
+        if let Some(verb) = pattern.strip_prefix("{task}") {
+            task_id = Some(percent_decode_str(segment.strip_suffix(verb)?).decode_utf8_lossy().into_owned());
+        } else if pattern != "{config}" && pattern != segment {
+            return None;
+        }
+    }
+    Some((path, task_id))
+}

@@ -1,0 +1,85 @@
+//! A card's security schemes and requirements.
+
+use super::Reader;
+use crate::json::Json;
+use crate::view::{ApiKeyPlace, SchemeRequirement, SecurityScheme};
+
+/// Each scheme's `type` before 1.0, and its wrapper from then on.
+const KINDS: [(&str, &str); 5] = [
+    ("apiKey", "apiKeySecurityScheme"),
+    ("http", "httpAuthSecurityScheme"),
+    ("oauth2", "oauth2SecurityScheme"),
+    ("openIdConnect", "openIdConnectSecurityScheme"),
+    ("mutualTLS", "mtlsSecurityScheme"),
+];
+
+/// The scheme's kind and its fields, from whichever wrapping it has.
+fn unwrap_scheme<'j, 'a>(json: &'j Json<'a>) -> (&'j str, &'j Json<'a>) {
+    // The JavaScript SDK serves its in-memory form of a oneof.
+    let case = json.get("scheme").and_then(|scheme| Some((scheme.str_at("$case")?, scheme.get("value")?)));
+    let wrapped = KINDS.iter().find_map(|(kind, wrapper)| {
+        Some((*kind, json.get(wrapper).or(case.filter(|(name, _)| name == wrapper).map(|(_, value)| value))?))
+    });
+    let by_fields = if json.has("location") {
+        "apiKey"
+    } else if json.has("scheme") {
+        "http"
+    } else {
+        "unknown"
+    };
+    wrapped.unwrap_or((json.str_at("type").unwrap_or(by_fields), json))
+}
+
+fn names_in(json: Option<&Json<'_>>) -> Vec<String> {
+    json.map(Json::items).unwrap_or_default().iter().filter_map(Json::as_str).map(String::from).collect()
+}
+
+impl Reader {
+    pub(super) fn security_schemes(&mut self, card: &Json<'_>) -> Vec<SecurityScheme> {
+        let declared = self.field(card, "securitySchemes").map(Json::members).unwrap_or_default();
+        let mut schemes: Vec<_> = declared.iter().map(|(name, json)| self.security_scheme(name, json)).collect();
+        let from_0_1 = names_in(card.get("authentication").and_then(|authentication| authentication.get("schemes")));
+        schemes.extend(from_0_1.into_iter().map(|name| SecurityScheme {
+            summary: format!("{name}, as A2A 0.1 names it"),
+            name,
+            description: None,
+            api_key: None,
+        }));
+        schemes
+    }
+
+    fn security_scheme(&mut self, name: &str, json: &Json<'_>) -> SecurityScheme {
+        let (kind, fields) = unwrap_scheme(json);
+        let text = |name: &str| fields.str_at(name).unwrap_or_default();
+        let api_key = (kind == "apiKey").then(|| ApiKeyPlace {
+            location: fields.str_at("location").or(fields.str_at("in")).unwrap_or("header").to_ascii_lowercase(),
+            name: text("name").into(),
+        });
+        let summary = match (kind, &api_key) {
+            (_, Some(place)) => format!("API key in {} {}", place.location, place.name),
+            ("http", _) => format!("HTTP {} {}", text("scheme"), text("bearerFormat")),
+            ("oauth2", _) => {
+                let flows = fields.get("flows").map(Json::members).unwrap_or_default();
+                format!("OAuth 2: {}", flows.iter().map(|(flow, _)| flow.as_ref()).collect::<Vec<_>>().join(", "))
+            }
+            ("openIdConnect", _) => format!("OpenID Connect {}", text("openIdConnectUrl")),
+            ("mutualTLS", _) => "Mutual TLS".into(),
+            (other, _) => format!("A scheme of type {other}"),
+        };
+        let description = self.string(fields, "description");
+        SecurityScheme { name: name.into(), summary: summary.trim_end().into(), description, api_key }
+    }
+
+    pub(super) fn security_requirements(&mut self, card: &Json<'_>) -> Vec<Vec<SchemeRequirement>> {
+        let field = if card.has("securityRequirements") { "securityRequirements" } else { "security" };
+        let needed_together = |alternative: &Json<'_>| {
+            let schemes = alternative.get("schemes").filter(|schemes| schemes.is_object()).unwrap_or(alternative);
+            let requirement = |(scheme, scopes): &(std::borrow::Cow<'_, str>, Json<'_>)| SchemeRequirement {
+                scheme: scheme.to_string(),
+                scopes: names_in(scopes.get("list").or(Some(scopes))),
+            };
+            schemes.members().iter().map(requirement).collect()
+        };
+        self.list(card, field).iter().map(needed_together).collect()
+    }
+}

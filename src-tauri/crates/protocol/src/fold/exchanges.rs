@@ -1,0 +1,291 @@
+//! The life of an exchange: its request, each piece of its answer, and its ending.
+
+use std::borrow::Cow;
+
+use super::body::Body;
+use super::records::{EntryKind, Exchange, Observer};
+use super::{Fold, Heard};
+use crate::decode::{Reader, Reply, read_reply, recognise};
+use crate::dialect::{Operation, interface_label};
+use crate::frame::{EndReason, Ending, Frame, FrameKind, RequestHead, ResponseHead, header};
+use crate::model::{Part, PartContent, Update};
+use crate::problem::{Problem, ProblemKind};
+use crate::{explain, framing, rules};
+
+/// The JSON that a frame carries, if it carries any bytes that could be JSON.
+pub fn payload(frame: &Frame) -> Option<Cow<'_, [u8]>> {
+    match frame.kind {
+        FrameKind::Event => framing::event_payload(&frame.bytes),
+        _ => (!frame.bytes.is_empty()).then(|| frame.bytes[..].into()),
+    }
+}
+
+fn label(reply: &Reply) -> &'static str {
+    match reply {
+        Reply::Update(update) => match **update {
+            Update::Task(_) => "task",
+            Update::Message(_) => "message",
+            Update::Status(_) => "status update",
+            Update::Artifact(_) => "artifact update",
+        },
+        Reply::Tasks(_) => "task list",
+        Reply::PushConfigs(_) => "push config",
+        Reply::Card(_) => "card",
+        Reply::Deleted => "result",
+        Reply::Error(_) => "error",
+    }
+}
+
+impl Exchange {
+    /// A card read from a file has no response head, and counts as found.
+    fn head(&self) -> Cow<'_, ResponseHead> {
+        let absent = || Cow::Owned(ResponseHead { status: 200, headers: Vec::new() });
+        self.response.as_ref().map_or_else(absent, |(_, head)| Cow::Borrowed(head))
+    }
+
+    fn status(&self) -> Option<u16> {
+        self.response.as_ref().map(|(_, head)| head.status)
+    }
+
+    fn dialect(&self) -> Option<String> {
+        Some(interface_label(self.call.version?.name(), self.call.binding?.label()))
+    }
+
+    fn is_about_a_task(&self) -> bool {
+        use Operation::{Cancel, Get, Send, Stream, Subscribe};
+        matches!(self.call.operation, Send | Stream | Get | Cancel | Subscribe)
+    }
+}
+
+impl Fold {
+    pub(super) fn begin(&mut self, frame: &Frame, head: &RequestHead) {
+        let mut call = recognise(head, &frame.bytes);
+        let message = call.message.take();
+        let retries = head.context.retries.and_then(|number| self.exchange_index.get(&(frame.source, number)).copied());
+        let index = self.exchanges.len();
+        self.exchanges.push(Exchange {
+            since: self.position(),
+            source: frame.source,
+            request: head.clone(),
+            call,
+            agent: None,
+            thread: None,
+            message: None,
+            retries: retries.filter(|&earlier| earlier < index),
+            response: None,
+            ending: None,
+            problem: None,
+            fault: None,
+            answered: false,
+            streamed: false,
+            task: None,
+            reply: None,
+            download: None,
+        });
+        match self.exchanges[index].call.operation {
+            Operation::Card => return self.begin_card_attempt(index),
+            Operation::Download => return,
+            _ => {}
+        }
+        let agent = self.agent_called(index);
+        self.exchanges[index].agent = Some(agent);
+        if let Some(earlier) = self.exchanges[index].retries {
+            self.take_over(index, earlier);
+        } else if self.exchanges[index].is_about_a_task() {
+            let named = self.exchanges[index].call.task_id.as_ref();
+            let task = named.and_then(|id| self.agents[agent].tasks.get(id)).copied();
+            if let Some(task) = task {
+                self.join_thread(index, self.tasks[task].thread);
+            }
+            if let Some(message) = message {
+                self.message_sent(index, task, message);
+            }
+        }
+    }
+
+    /// A second try goes on where the first was, and the first one's failure is no longer the last word.
+    fn take_over(&mut self, index: usize, earlier: usize) {
+        self.exchanges[index].message = self.exchanges[earlier].message;
+        let (before, after) = (&self.exchanges[earlier], &self.exchanges[index]);
+        let (Some(thread), Some(failure)) = (before.thread, before.problem) else { return };
+        let (title, rule) = match after.dialect().filter(|dialect| Some(dialect) != before.dialect().as_ref()) {
+            Some(dialect) => (format!("Tried again as {dialect}"), Some(&rules::WRONG_DIALECT)),
+            None if before.request.url != after.request.url => {
+                (format!("Tried again at {}", after.request.url), Some(&rules::REDIRECT))
+            }
+            None => ("Tried again with another spelling".into(), None),
+        };
+        let remedy = rule.map_or("Other clients will not try again, and will fail here.", |rule| rule.remedy);
+        let workaround =
+            Problem { kind: ProblemKind::Workaround, title, remedy: remedy.into(), ..self.problems[failure].clone() };
+        if let Some(rule) = rule {
+            self.find(rule.broken(format!("{} {}.", workaround.cause, workaround.title)));
+        }
+        self.retire(thread, EntryKind::Problem(failure));
+        self.join_thread(index, thread);
+        self.add_problem(Some(thread), workaround);
+    }
+
+    pub(super) fn receive(&mut self, index: usize, frame: &Frame, listener: &mut dyn FnMut(Heard<'_>)) {
+        let is_event = frame.kind == FrameKind::Event;
+        let exchange = &self.exchanges[index];
+        let (operation, head) = (exchange.call.operation, exchange.head());
+        let is_sse = || header(&head.headers, "content-type").is_some_and(|found| found.contains("text/event-stream"));
+        let mislabelled =
+            operation.streams() && !exchange.answered && (!is_sse() || framing::is_json_line(&frame.bytes));
+        let status = head.status;
+        self.exchanges[index].streamed |= is_event;
+        self.label_frame(if is_event { "event" } else { "body" });
+        let Some(payload) = payload(frame) else { return self.label_frame("heartbeat") };
+        let outcome = match operation {
+            Operation::Card | Operation::Download if status >= 300 => Err(String::new()),
+            Operation::Card => self.card_fetched(index, &frame.bytes),
+            Operation::Download => return self.downloaded(index, frame),
+            _ => self.reply_received(index, &payload, status, listener),
+        };
+        let exchange = &mut self.exchanges[index];
+        let (position, status) = (self.ticks.len() as u32, exchange.status());
+        match outcome {
+            Ok(()) if mislabelled && exchange.answered => {
+                let form =
+                    if is_event { "as lines of JSON, or under the wrong Content-Type" } else { "as one JSON body" };
+                self.find(rules::NOT_SSE.broken(format!("The answer came {form}; it was read all the same.")));
+            }
+            Ok(()) => {}
+            Err(why) if is_event => {
+                let thread = self.thread_for_problem(index);
+                self.add_problem(thread, explain::broken_event(&why).seen_at(position, status, &frame.bytes));
+                self.find(rules::BROKEN_EVENT.broken(why));
+            }
+            Err(why) => {
+                let problem = explain::response(&exchange.head(), &frame.bytes, &why, operation);
+                exchange.fault = Some(problem.seen_at(position, status, &frame.bytes));
+            }
+        }
+    }
+
+    pub(super) fn reply_received(
+        &mut self,
+        index: usize,
+        payload: &[u8],
+        status: u16,
+        listener: &mut dyn FnMut(Heard<'_>),
+    ) -> Result<(), String> {
+        // Whatever its body says, this is about credentials.
+        if matches!(status, 401 | 403) {
+            return Err(String::new());
+        }
+        let call = &self.exchanges[index].call;
+        let (shape, version) = (call.shape(), call.version);
+        let mut reader = Reader::expecting(shape);
+        let reply = read_reply(&mut reader, payload, call.operation, call.binding, status)?;
+        listener(Heard { reply: &reply, payload, shape: shape.filter(|_| reader.notes.is_empty()) });
+        self.label_frame(label(&reply));
+        reader.notes.into_iter().for_each(|note| self.find(note));
+        let position = self.position();
+        let exchange = &mut self.exchanges[index];
+        if let Reply::Error(error) = &reply {
+            exchange.fault = Some(explain::refusal(error, version).seen_at(position, exchange.status(), payload));
+            return Ok(());
+        }
+        exchange.answered = true;
+        let observer =
+            if exchange.call.operation == Operation::Webhook { Observer::Push } else { Observer::Exchange(index) };
+        match reply {
+            Reply::Update(update) => self.apply(index, observer, *update),
+            Reply::Card(card) => self.add_card(index, *card, crate::decode::result_json(payload).to_owned().into()),
+            other => exchange.reply = Some(other.into()),
+        }
+        Ok(())
+    }
+
+    fn downloaded(&mut self, index: usize, frame: &Frame) {
+        let head = self.exchanges[index].head();
+        let mut part = Part::new(PartContent::File(frame.bytes.clone()));
+        part.media_type = header(&head.headers, "content-type").map(String::from);
+        self.exchanges[index].download = Some(part.into());
+    }
+
+    pub(super) fn end(&mut self, index: usize, ending: &Ending) {
+        let position = self.position();
+        if self.exchanges[index].ending.is_some() {
+            return;
+        }
+        self.exchanges[index].ending = Some((position, ending.clone()));
+        let Some(problem) = self.why_it_failed(index, ending) else { return self.ended_well(index, ending) };
+        if problem.kind == ProblemKind::Cut {
+            self.find(rules::STREAM_CUT.broken(problem.cause.clone()));
+        }
+        let thread = self.thread_for_problem(index);
+        self.exchanges[index].problem = Some(self.add_problem(thread, problem));
+    }
+
+    fn why_it_failed(&mut self, index: usize, ending: &Ending) -> Option<Problem> {
+        let position = self.position();
+        let fault = self.exchanges[index].fault.take();
+        let exchange = &self.exchanges[index];
+        let (status, operation) = (exchange.status(), exchange.call.operation);
+        let here = |problem: Problem| Some(problem.seen_at(position, status, b""));
+        if fault.as_ref().is_some_and(|fault| fault.kind == ProblemKind::Refused) {
+            return fault;
+        }
+        if ending.reason == EndReason::Stopped {
+            return None;
+        }
+        let is_over = matches!(ending.reason, EndReason::Closed | EndReason::Broken);
+        if is_over && exchange.streamed && exchange.answered {
+            let (changed, state) = *self.tasks[exchange.task?].states.0.last()?;
+            // A stream that answers a question can begin with the task still waiting, so that alone settles nothing.
+            let waits = state.is_waiting() && (changed > exchange.since || ending.reason == EndReason::Closed);
+            let seconds = (self.time_of(position) - self.time_of(exchange.since)) as f64 / 1e6;
+            return if state.is_final() || waits { None } else { here(explain::cut(ending, state, seconds)) };
+        }
+        if let Some(problem) = explain::ending(ending, &exchange.request.url) {
+            let evidence = fault.and_then(|fault| fault.evidence);
+            return if evidence.is_some() { Some(Problem { evidence, ..problem }) } else { here(problem) };
+        }
+        let succeeded = status.is_some_and(|status| status < 300);
+        match operation {
+            _ if fault.is_some() || exchange.answered => fault,
+            Operation::PushDelete | Operation::Download | Operation::Webhook if succeeded => None,
+            Operation::Stream | Operation::Subscribe if succeeded => here(explain::empty_stream()),
+            _ => here(explain::response(&exchange.head(), b"", "", operation)),
+        }
+    }
+
+    /// A download counts only once it is known to be whole.
+    fn ended_well(&mut self, index: usize, ending: &Ending) {
+        let exchange = &self.exchanges[index];
+        if exchange.call.operation != Operation::Download || ending.reason != EndReason::Closed {
+            return;
+        }
+        let position = self.position();
+        let part =
+            exchange.download.as_deref().cloned().unwrap_or_else(|| Part::new(PartContent::File(Default::default())));
+        let url = exchange.request.context.part_url.clone().unwrap_or_default();
+        self.downloads.entry(url).or_default().push(position, self.bodies.len());
+        self.bodies.push(Body::of_message(position, vec![part]));
+    }
+
+    fn thread_for_problem(&mut self, index: usize) -> Option<usize> {
+        let exchange = &self.exchanges[index];
+        if exchange.thread.is_none() && exchange.is_about_a_task() {
+            let task = exchange.call.task_id.as_deref().unwrap_or_default();
+            let title = format!("{} {task}", exchange.call.operation.label());
+            let thread = self.new_thread(index);
+            let position = self.position();
+            self.threads[thread].title.push(position, title);
+        }
+        self.exchanges[index].thread
+    }
+
+    fn add_problem(&mut self, thread: Option<usize>, problem: Problem) -> usize {
+        let index = self.problems.len();
+        let position = problem.evidence.as_ref().map_or(self.position(), |evidence| evidence.position);
+        self.problems.push(problem);
+        if let Some(thread) = thread {
+            self.add_entry(thread, position, EntryKind::Problem(index));
+        }
+        index
+    }
+}

@@ -1,0 +1,122 @@
+//! Turns recorded frames into records that know when they were true.
+//!
+//! Equal frames give equal records, and a record only ever gains positions, so the state at any position is a query
+//! ([`crate::query`]) and live is the last position. A frame that cannot be read becomes a problem or a finding, and
+//! the fold goes on. Start at [`Fold::push`].
+
+mod agents;
+mod artifacts;
+pub(crate) mod body;
+mod exchanges;
+mod messages;
+pub(crate) mod records;
+mod tasks;
+pub(crate) mod text;
+
+use std::collections::HashMap;
+
+pub use exchanges::payload;
+use records::{Agent, ArtifactRecord, CardRecord, Exchange, MessageRecord, Place, TaskRecord, Thread, Tick};
+
+use crate::decode::Reply;
+use crate::dialect::Shape;
+use crate::frame::{Frame, FrameKind};
+use crate::problem::Problem;
+use crate::rules::Note;
+
+/// On the timeline, a pause with nothing open counts for no more than this.
+const LONGEST_PAUSE_MICROS: i64 = 10_000_000;
+
+/// A reply as it passes through the fold, for those who print replies as they come.
+pub struct Heard<'a> {
+    pub reply: &'a Reply,
+    pub payload: &'a [u8],
+    /// The shape that was asked for, if the payload keeps to it.
+    pub shape: Option<Shape>,
+}
+
+#[derive(Debug, Default)]
+pub struct Fold {
+    /// One for each position.
+    pub(crate) ticks: Vec<Tick>,
+    pub(crate) exchanges: Vec<Exchange>,
+    /// By source and number.
+    pub(crate) exchange_index: HashMap<(u32, u32), usize>,
+    /// How many exchanges each source has open.
+    open_by_source: HashMap<u32, u32>,
+    /// By address.
+    pub(crate) places: HashMap<String, Place>,
+    pub(crate) agents: Vec<Agent>,
+    pub(crate) cards: Vec<CardRecord>,
+    pub(crate) threads: Vec<Thread>,
+    pub(crate) tasks: Vec<TaskRecord>,
+    pub(crate) messages: Vec<MessageRecord>,
+    seen_messages: HashMap<u64, messages::Seen>,
+    pub(crate) artifacts: Vec<ArtifactRecord>,
+    pub(crate) bodies: Vec<body::Body>,
+    pub(crate) problems: Vec<Problem>,
+    /// The bodies fetched from each URL.
+    pub(crate) downloads: HashMap<String, records::History<usize>>,
+    /// A position and an index into `notes`: one fault can repeat in every event of a long stream.
+    pub(crate) findings: Vec<(u32, usize)>,
+    pub(crate) notes: Vec<Note>,
+    note_index: HashMap<Note, usize>,
+}
+
+impl Fold {
+    /// The position of the last frame pushed.
+    pub fn position(&self) -> u32 {
+        self.ticks.len() as u32
+    }
+
+    /// Takes the frame at the next position.
+    pub fn push(&mut self, frame: &Frame, listener: &mut dyn FnMut(Heard<'_>)) {
+        let key = (frame.source, frame.exchange);
+        if let FrameKind::Request(_) = frame.kind {
+            self.exchange_index.insert(key, self.exchanges.len());
+        }
+        let exchange = self.exchange_index.get(&key).copied();
+        self.tick(frame, exchange);
+        let Some(exchange) = exchange else { return };
+        match &frame.kind {
+            FrameKind::Request(head) => self.begin(frame, head),
+            FrameKind::Response(head) => self.exchanges[exchange].response = Some((self.position(), (**head).clone())),
+            FrameKind::Body | FrameKind::Event => self.receive(exchange, frame, listener),
+            FrameKind::End(ending) => self.end(exchange, ending),
+        }
+    }
+
+    fn tick(&mut self, frame: &Frame, exchange: Option<usize>) {
+        let open = self.open_by_source.entry(frame.source).or_default();
+        let longest = if *open > 0 { i64::MAX } else { LONGEST_PAUSE_MICROS };
+        match frame.kind {
+            FrameKind::Request(_) => *open += 1,
+            FrameKind::End(_) => *open = open.saturating_sub(1),
+            _ => {}
+        }
+        // Time never runs backwards here, even if the clock was set back or two sources' clocks differ.
+        let (time, axis) = self.ticks.last().map_or((frame.time, 0), |last| {
+            let time = frame.time.max(last.time);
+            (time, last.axis.saturating_add(time.saturating_sub(last.time).min(longest)))
+        });
+        self.ticks.push(Tick { time, axis, exchange: exchange.map(|index| index as u32), label: "frame" });
+    }
+
+    fn label_frame(&mut self, label: &'static str) {
+        if let Some(tick) = self.ticks.last_mut() {
+            tick.label = label;
+        }
+    }
+
+    fn find(&mut self, note: Note) {
+        let index = *self.note_index.entry(note).or_insert_with_key(|note| {
+            self.notes.push(note.clone());
+            self.notes.len() - 1
+        });
+        self.findings.push((self.position(), index));
+    }
+
+    pub(crate) fn time_of(&self, position: u32) -> i64 {
+        self.ticks.get(position.max(1) as usize - 1).map_or(0, |tick| tick.time)
+    }
+}

@@ -1,0 +1,216 @@
+//! What the fold keeps. Records refer to each other by index, and say from which position each fact holds.
+
+use std::collections::HashMap;
+
+use bytes::Bytes;
+
+use crate::decode::{Recognised, Reply};
+use crate::frame::{Ending, RequestHead, ResponseHead};
+use crate::model::{Part, RawJson, Role, TaskState};
+use crate::problem::Problem;
+use crate::view::{Card, MessageSource};
+
+/// Values that each hold from a position on, in the order of those positions.
+#[derive(Debug, Clone)]
+pub struct History<T>(pub Vec<(u32, T)>);
+
+impl<T> Default for History<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T> History<T> {
+    pub fn starting(position: u32, value: T) -> Self {
+        Self(vec![(position, value)])
+    }
+
+    pub fn push(&mut self, position: u32, value: T) {
+        self.0.push((position, value));
+    }
+
+    pub fn until(&self, position: u32) -> &[(u32, T)] {
+        &self.0[..self.0.partition_point(|(since, _)| *since <= position)]
+    }
+
+    pub fn at(&self, position: u32) -> Option<&T> {
+        self.until(position).last().map(|(_, value)| value)
+    }
+
+    pub fn latest(&self) -> Option<&T> {
+        self.0.last().map(|(_, value)| value)
+    }
+
+    /// Pushes the value unless it is the latest already.
+    pub fn set(&mut self, position: u32, value: T)
+    where
+        T: PartialEq,
+    {
+        if self.latest() != Some(&value) {
+            self.push(position, value);
+        }
+    }
+}
+
+/// The value of something that happens once, if it had happened by the position.
+pub fn by<T>(event: &Option<(u32, T)>, position: u32) -> Option<&T> {
+    event.as_ref().filter(|(since, _)| *since <= position).map(|(_, value)| value)
+}
+
+#[derive(Debug)]
+pub struct Tick {
+    pub time: i64,
+    /// Microseconds along the timeline.
+    pub axis: i64,
+    pub exchange: Option<u32>,
+    pub label: &'static str,
+}
+
+#[derive(Debug)]
+pub struct Exchange {
+    pub since: u32,
+    pub source: u32,
+    pub request: RequestHead,
+    /// Without its message, which has a record of its own.
+    pub call: Recognised,
+    pub agent: Option<usize>,
+    pub thread: Option<usize>,
+    /// The message that it sent.
+    pub message: Option<usize>,
+    /// The exchange that it tries again.
+    pub retries: Option<usize>,
+    pub response: Option<(u32, ResponseHead)>,
+    pub ending: Option<(u32, Ending)>,
+    /// Known when it ends.
+    pub problem: Option<usize>,
+    /// What was wrong with the answer, held back until the ending shows whether the answer was all there.
+    pub fault: Option<Problem>,
+    pub answered: bool,
+    pub streamed: bool,
+    /// The task that the answer was about.
+    pub task: Option<usize>,
+    /// An answer that is no part of a conversation, such as a list of tasks.
+    pub reply: Option<Box<Reply>>,
+    pub download: Option<Box<Part>>,
+}
+
+/// An address, as the user gave it.
+#[derive(Debug, Default)]
+pub struct Place {
+    pub agent: History<usize>,
+    /// The exchanges that looked for its card.
+    pub attempts: History<usize>,
+}
+
+#[derive(Debug)]
+pub struct Agent {
+    pub since: u32,
+    pub address: String,
+    /// The endpoint that it was first known by.
+    pub url: String,
+    pub cards: History<usize>,
+    /// By id.
+    pub tasks: HashMap<String, usize>,
+}
+
+#[derive(Debug)]
+pub struct CardRecord {
+    pub card: Card,
+    pub json: Bytes,
+    pub exchange: usize,
+}
+
+/// One group of the conversation: a task, or a message that has no task yet or never gets one.
+#[derive(Debug)]
+pub struct Thread {
+    pub since: u32,
+    pub agent: usize,
+    pub task: Option<(u32, usize)>,
+    pub title: History<String>,
+    pub context: History<String>,
+    pub entries: Vec<Entry>,
+    pub exchanges: History<usize>,
+    /// The frames that said something about it.
+    pub events: History<()>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Entry {
+    /// The frame that it came from.
+    pub position: u32,
+    pub since: u32,
+    pub until: u32,
+    pub kind: EntryKind,
+}
+
+impl Entry {
+    pub fn holds_at(&self, position: u32) -> bool {
+        (self.since..self.until).contains(&position)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum EntryKind {
+    /// With its count of rows, so that counting a long conversation touches nothing else.
+    Message {
+        message: usize,
+        rows: u32,
+    },
+    Artifact(usize),
+    State(TaskState),
+    Problem(usize),
+}
+
+/// Who reported something about a task. Reports from different observers can overtake each other.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Observer {
+    Exchange(usize),
+    /// All of a task's webhook deliveries, which are one sequence.
+    Push,
+}
+
+/// Who last reported a fact, and at which position.
+#[derive(Debug, Clone, Copy)]
+pub struct Report {
+    pub by: Observer,
+    pub position: u32,
+}
+
+#[derive(Debug)]
+pub struct TaskRecord {
+    pub since: u32,
+    pub id: String,
+    pub thread: usize,
+    pub states: History<TaskState>,
+    pub state_report: Option<Report>,
+    /// The message that came with the latest status.
+    pub status_message: History<Option<usize>>,
+    /// Where the latest message to it was sent.
+    pub turn_began: u32,
+    /// By id.
+    pub artifacts: HashMap<String, usize>,
+    pub first_artifact: Option<u32>,
+}
+
+#[derive(Debug)]
+pub struct MessageRecord {
+    pub since: u32,
+    pub role: Role,
+    pub source: MessageSource,
+    pub state: Option<TaskState>,
+    pub body: usize,
+    pub metadata: Option<RawJson>,
+}
+
+#[derive(Debug)]
+pub struct ArtifactRecord {
+    pub id: String,
+    pub name: History<String>,
+    pub description: History<String>,
+    /// The body that is shown.
+    pub shown: History<usize>,
+    pub shown_report: Report,
+    /// The body that each observer's appends go to.
+    pub drafts: Vec<(Observer, usize)>,
+    pub has_last_chunk: History<bool>,
+}

@@ -1,0 +1,163 @@
+//! The unit of a recording. The serde forms here are part of the file format: see `docs/recording-format.md`.
+
+use std::ops::Range;
+
+use bytes::Bytes;
+use serde::{Deserialize, Serialize};
+
+use crate::dialect::Version;
+
+/// The most bytes that one body or one event may have. A 200 MB file, as base64, fits.
+pub const MAX_FRAME_BYTES: usize = 300 << 20;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Frame {
+    /// Its place in the recording, from 1; 0 until it is stored.
+    pub position: u32,
+    /// Who recorded it; 0 until it is stored.
+    pub source: u32,
+    /// Numbered by the source.
+    pub exchange: u32,
+    /// Microseconds since 1970, by the source's clock.
+    pub time: i64,
+    pub kind: FrameKind,
+    pub bytes: Bytes,
+    pub masks: Vec<Mask>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum FrameKind {
+    /// The bytes are the request's body.
+    Request(Box<RequestHead>),
+    Response(Box<ResponseHead>),
+    /// A whole response body, or as much of it as arrived.
+    Body,
+    /// One event of a stream, with its framing.
+    Event,
+    End(Box<Ending>),
+}
+
+/// In the order sent, names in lower case.
+pub type Headers = Vec<(String, String)>;
+
+pub fn header<'a>(headers: &'a Headers, name: &str) -> Option<&'a str> {
+    headers.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct RequestHead {
+    pub method: String,
+    pub url: String,
+    pub headers: Headers,
+    /// What the source knew that the bytes do not say.
+    #[serde(default)]
+    pub context: RequestContext,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RequestContext {
+    /// The address that the user knows the agent by.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub address: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub purpose: Option<Purpose>,
+    /// 0.2 and 0.3 look the same on the wire.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<Version>,
+    /// The exchange that this one tries again in another way.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub retries: Option<u32>,
+    /// For a download, the URL as its part spells it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub part_url: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Purpose {
+    Card,
+    Download,
+    Webhook,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ResponseHead {
+    pub status: u16,
+    pub headers: Headers,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Ending {
+    pub reason: EndReason,
+    /// The system's own words for a failure.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub detail: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub trailers: Headers,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum EndReason {
+    /// The response ended in good order.
+    Closed,
+    /// By the user.
+    Stopped,
+    /// The user's time limit ran out.
+    TimedOut,
+    TooLarge,
+    /// The connection broke after the request was sent.
+    Broken,
+    /// What came back was not the HTTP that was expected.
+    NotHttp,
+    UnknownHost,
+    ConnectionRefused,
+    Tls,
+    /// Any other failure to connect.
+    NoConnection,
+}
+
+impl EndReason {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Closed => "closed by the server",
+            Self::Stopped => "stopped by you",
+            Self::TimedOut => "timed out",
+            Self::TooLarge => "too large",
+            Self::Broken => "connection broken",
+            Self::NotHttp => "not HTTP",
+            Self::UnknownHost => "unknown host",
+            Self::ConnectionRefused => "connection refused",
+            Self::Tls => "TLS failed",
+            Self::NoConnection => "no connection",
+        }
+    }
+
+    /// Whether the request cannot have left this machine.
+    pub fn never_connected(self) -> bool {
+        matches!(self, Self::UnknownHost | Self::ConnectionRefused | Self::Tls | Self::NoConnection)
+    }
+}
+
+impl Ending {
+    pub fn new(reason: EndReason, detail: impl Into<String>) -> Self {
+        Self { reason, detail: detail.into(), trailers: Vec::new() }
+    }
+}
+
+/// Where a secret was replaced by as many asterisks.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Mask {
+    /// `bytes`, `url`, `detail`, or a header's name after `header:`.
+    pub place: String,
+    pub span: Range<usize>,
+    /// Equal for equal secrets masked under the same key.
+    pub fingerprint: String,
+}
+
+impl Frame {
+    pub fn new(exchange: u32, time: i64, kind: FrameKind, bytes: Bytes) -> Self {
+        Self { position: 0, source: 0, exchange, time, kind, bytes, masks: Vec::new() }
+    }
+}

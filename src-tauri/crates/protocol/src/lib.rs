@@ -1,0 +1,19 @@
+//! A2A as data: one model, a codec for every dialect, and the fold that turns frames into what is shown.
+//!
+//! Nothing here touches a clock, the network or the disk. Start at [`fold::Fold::push`].
+
+pub mod decode;
+pub mod dialect;
+pub mod encode;
+mod explain;
+pub mod fold;
+pub mod frame;
+pub mod framing;
+pub mod json;
+pub mod json_tree;
+pub mod media;
+pub mod model;
+pub mod problem;
+pub mod query;
+pub mod rules;
+pub mod view;

@@ -1,0 +1,207 @@
+//! The rows of the conversation. Only those in the window are built; the rest are counted.
+
+use std::ops::Range;
+
+use super::Moment;
+use super::content::ContentKey;
+use crate::fold::body::Segment;
+use crate::fold::records::{ArtifactRecord, Entry, EntryKind, Thread};
+use crate::model::Role;
+use crate::view::{
+    ArtifactUnit, Block, BodyAt, ContentRow, Heading, MessageUnit, Page, Row, RowBody, TextBlock, Unit, Window,
+};
+
+/// The part of `wanted` that falls in `count` rows from `first`, counted from there.
+fn overlap(wanted: &Range<u32>, first: u32, count: u32) -> Range<usize> {
+    let local = |row: u32| row.saturating_sub(first).min(count) as usize;
+    local(wanted.start)..local(wanted.end)
+}
+
+impl Moment<'_> {
+    pub(super) fn entries<'t>(&self, thread: &'t Thread) -> impl Iterator<Item = &'t Entry> + use<'t> {
+        let position = self.position;
+        thread.entries.iter().filter(move |entry| entry.holds_at(position))
+    }
+
+    pub(super) fn shown_body(&self, artifact: &ArtifactRecord) -> usize {
+        *artifact.shown.at(self.position).expect("an artifact is shown from its first chunk on")
+    }
+
+    pub(super) fn artifact_stem<'r>(&self, artifact: &'r ArtifactRecord) -> &'r str {
+        artifact.name.at(self.position).unwrap_or(&artifact.id)
+    }
+
+    fn row_count(&self, entry: &Entry) -> u32 {
+        match entry.kind {
+            EntryKind::Message { rows, .. } => rows,
+            EntryKind::Artifact(artifact) => {
+                self.fold.bodies[self.shown_body(&self.fold.artifacts[artifact])].row_count_at(self.position)
+            }
+            EntryKind::State(_) | EntryKind::Problem(_) => 1,
+        }
+    }
+
+    /// With its heading. A thread whose entries moved to their task's has none.
+    fn thread_row_count(&self, thread: &Thread) -> u32 {
+        let rows: u32 = self.entries(thread).map(|entry| self.row_count(entry)).sum();
+        if rows == 0 && self.task_of(thread).is_none() { 0 } else { rows + 1 }
+    }
+
+    pub fn row_of_task(&self, task: u32) -> Option<u32> {
+        let thread = self.existing(&self.fold.tasks, |task| task.since).get(task as usize)?.thread;
+        Some(self.threads()[..thread].iter().map(|thread| self.thread_row_count(thread)).sum())
+    }
+
+    pub fn conversation(&self, window: Window) -> Page<Row> {
+        let counts: Vec<u32> = self.threads().iter().map(|thread| self.thread_row_count(thread)).collect();
+        let total = counts.iter().sum();
+        let wanted = window.within(total);
+        let (mut items, mut first) = (Vec::new(), 0);
+        for (index, count) in counts.into_iter().enumerate() {
+            let rows = overlap(&wanted, first, count);
+            if !rows.is_empty() {
+                self.thread_rows(index, rows.start as u32..rows.end as u32, &mut items);
+                if let Some(last) = items.last_mut().filter(|_| rows.end as u32 == count) {
+                    last.ends_group = true;
+                }
+            }
+            first += count;
+        }
+        Page { total, first: wanted.start, items }
+    }
+
+    fn thread_rows(&self, index: usize, wanted: Range<u32>, rows: &mut Vec<Row>) {
+        let thread = &self.fold.threads[index];
+        let began = self.began(thread);
+        let task = self.task_of(thread).map(|task| task as u32);
+        let mut add = |unit_key: &str, part: usize, position: u32, body: RowBody| {
+            let (key, time) = (format!("{unit_key}.{part}"), self.between(began, position));
+            rows.push(Row { key, unit_key: unit_key.into(), position, time, task, ends_group: false, body });
+        };
+        if wanted.start == 0 {
+            add(&format!("t{index}"), 0, began, RowBody::Heading(self.heading(thread)));
+        }
+        let mut first = 1;
+        for entry in self.entries(thread) {
+            let count = self.row_count(entry);
+            let parts = overlap(&wanted, first, count);
+            first += count;
+            if parts.is_empty() {
+                continue;
+            }
+            let (key, unit, body, stem) = match entry.kind {
+                EntryKind::State(state) => {
+                    add(&format!("s{}", entry.position), 0, entry.position, RowBody::State { state });
+                    continue;
+                }
+                EntryKind::Problem(index) => {
+                    let problem = self.fold.problems[index].clone();
+                    add(&format!("p{index}"), 0, entry.position, RowBody::Problem { problem });
+                    continue;
+                }
+                EntryKind::Message { message, .. } => {
+                    let unit = Unit::Message(self.message_unit(thread, message));
+                    (format!("m{message}"), unit, self.fold.messages[message].body, "message")
+                }
+                EntryKind::Artifact(index) => {
+                    let artifact = &self.fold.artifacts[index];
+                    let unit = Unit::Artifact(self.artifact_unit(thread, artifact));
+                    (format!("a{index}"), unit, self.shown_body(artifact), self.artifact_stem(artifact))
+                }
+            };
+            let is_typed = matches!(&unit, Unit::Message(message) if message.role == Role::User);
+            let segments = self.fold.bodies[body].segments_at(self.position);
+            for part in parts {
+                let (position, block) = match segments.get(part) {
+                    Some(segment) => self.block(body, segment, stem, is_typed),
+                    None => (entry.position, Block::Empty),
+                };
+                let (starts_unit, ends_unit) = (part == 0, part as u32 + 1 == count);
+                add(
+                    &key,
+                    part,
+                    position,
+                    RowBody::Content(ContentRow { unit: unit.clone(), starts_unit, ends_unit, block }),
+                );
+            }
+        }
+    }
+
+    /// The first frame of the thread, which is before the thread itself if a message moved into it.
+    pub(super) fn began(&self, thread: &Thread) -> u32 {
+        self.entries(thread).next().map_or(thread.since, |entry| entry.position.min(thread.since))
+    }
+
+    fn heading(&self, thread: &Thread) -> Heading {
+        let task = self.task_of(thread).map(|task| &self.fold.tasks[task]);
+        let state = task.map(|task| task.states.at(self.position).copied().unwrap_or_default());
+        let (connection, _) = self.connection(thread);
+        let (began, events) = (self.began(thread), thread.events.until(self.position));
+        let last = events.last().map_or(began, |(position, ())| *position);
+        Heading {
+            title: self.title_of(thread),
+            agent: self.agent_name(thread.agent),
+            task_id: task.map(|task| task.id.clone()),
+            state,
+            connection,
+            duration: if connection.is_active() { self.since(began) } else { self.between(began, last) },
+            event_count: events.len() as u32,
+            can_cancel: state.is_some_and(|state| !state.is_final()),
+        }
+    }
+
+    fn message_unit(&self, thread: &Thread, index: usize) -> MessageUnit {
+        let message = &self.fold.messages[index];
+        MessageUnit {
+            role: message.role,
+            author: if message.role == Role::User { "You".into() } else { self.agent_name(thread.agent) },
+            source: message.source,
+            state: message.state,
+            metadata: message.metadata.as_ref().map(|_| ContentKey::Metadata(index).into()),
+        }
+    }
+
+    fn artifact_unit(&self, thread: &Thread, artifact: &ArtifactRecord) -> ArtifactUnit {
+        let index = self.shown_body(artifact);
+        let body = &self.fold.bodies[index];
+        let state = self.task_of(thread).and_then(|task| self.fold.tasks[task].states.at(self.position));
+        ArtifactUnit {
+            body: BodyAt { body: index as u32, position: self.position },
+            id: artifact.id.clone(),
+            name: artifact.name.at(self.position).cloned(),
+            description: artifact.description.at(self.position).cloned(),
+            part_count: body.pieces_at(self.position).len() as u32,
+            chunk_count: body.chunks.at(self.position).copied().unwrap_or_default(),
+            growing: artifact.has_last_chunk.at(self.position) != Some(&true)
+                && !state.is_some_and(|state| state.ends_turn())
+                && self.connection(thread).0.is_active(),
+        }
+    }
+
+    /// What a user typed is shown as typed; an agent's text is Markdown unless it says that it is something else.
+    fn block(&self, body: usize, segment: &Segment, stem: &str, is_typed: bool) -> (u32, Block) {
+        let pieces = &self.fold.bodies[body].pieces;
+        match *segment {
+            Segment::Tiles(ref tiles) => {
+                let parts = tiles.clone().map(|piece| self.part_view(body, piece, stem)).collect();
+                (pieces[tiles.start].since(), Block::Tiles { parts })
+            }
+            Segment::Text { piece: index, block } => {
+                let piece = &pieces[index];
+                let cuts = piece.cuts_at(self.position);
+                let opening = block.checked_sub(1).map(|before| &cuts[before]);
+                let start = opening.map_or(0, |cut| cut.offset);
+                let end = cuts.get(block).map_or(piece.length_at(self.position), |cut| cut.offset);
+                let part = self.part_view(body, index, stem);
+                let text = TextBlock {
+                    text: piece.part.as_text().unwrap_or_default()[start..end].to_owned(),
+                    markdown: part.media_type.as_ref().map_or(!is_typed, |declared| declared.contains("markdown")),
+                    carry: opening.map(|cut| cut.carry.clone()).unwrap_or_default(),
+                    starts_part: block == 0,
+                    part,
+                };
+                (piece.position_of(start), Block::Text(text))
+            }
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! One frame, with its exchange and its findings.
+
+use std::borrow::Cow;
+
+use super::Moment;
+use super::content::ContentKey;
+use crate::fold;
+use crate::frame::{Frame, FrameKind};
+use crate::json::without_bom;
+use crate::view::{ExchangeView, Finding, FrameView, Millis, Size};
+
+impl Moment<'_> {
+    pub(super) fn finding(&self, position: u32, note: usize) -> Finding {
+        let note = &self.fold.notes[note];
+        Finding {
+            rule: note.rule.id.into(),
+            severity: note.rule.severity,
+            position,
+            title: note.rule.title.into(),
+            message: note.message.clone(),
+            remedy: note.rule.remedy.into(),
+        }
+    }
+
+    /// The JSON that the frame carries, without its framing.
+    pub fn payload<'f>(&self, frame: &'f Frame) -> Option<Cow<'f, [u8]>> {
+        fold::payload(frame)
+    }
+
+    pub fn frame(&self, frame: &Frame) -> Option<FrameView> {
+        let position = frame.position;
+        let tick = self.fold.ticks.get(position.checked_sub(1)? as usize)?;
+        let exchange = &self.fold.exchanges[tick.exchange? as usize];
+        let operation = exchange.call.operation.label();
+        let (label, summary) = match &frame.kind {
+            FrameKind::Request(head) => (format!("{operation} request"), Some(format!("{} {}", head.method, head.url))),
+            FrameKind::Response(head) => (format!("{operation} response"), Some(format!("HTTP {}", head.status))),
+            FrameKind::Body | FrameKind::Event => (tick.label.into(), None),
+            FrameKind::End(ending) => {
+                let detail = if ending.detail.is_empty() { String::new() } else { format!(": {}", ending.detail) };
+                (format!("end of {operation}"), Some(format!("{}{detail}", ending.reason.label())))
+            }
+        };
+        let is_json =
+            |payload: Cow<'_, [u8]>| serde_json::from_slice::<serde::de::IgnoredAny>(without_bom(&payload)).is_ok();
+        let first = self.fold.findings.partition_point(|(at, _)| *at < position);
+        let findings = self.fold.findings[first..].iter().take_while(|(at, _)| *at == position);
+        let response = exchange.response.as_ref().map(|(_, head)| head);
+        Some(FrameView {
+            position,
+            label,
+            summary: summary.filter(|_| frame.bytes.is_empty()),
+            time: Millis::from_micros(frame.time),
+            size: Size(frame.bytes.len()),
+            raw: (!frame.bytes.is_empty()).then(|| ContentKey::Frame(position).into()),
+            decoded: self.payload(frame).is_some_and(is_json).then(|| ContentKey::Payload(position).into()),
+            exchange: ExchangeView {
+                method: exchange.request.method.clone(),
+                url: exchange.request.url.clone(),
+                request_headers: exchange.request.headers.clone(),
+                status: response.map(|head| head.status),
+                response_headers: response.map(|head| head.headers.clone()).unwrap_or_default(),
+            },
+            findings: findings.map(|&(position, note)| self.finding(position, note)).collect(),
+        })
+    }
+}

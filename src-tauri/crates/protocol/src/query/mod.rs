@@ -1,0 +1,120 @@
+//! Reads the fold as it stood at one position. Start at [`Fold::at`].
+
+mod agents;
+mod connection;
+mod content;
+mod conversation;
+mod frames;
+mod outcome;
+mod summary;
+mod tasks;
+
+pub use content::{ContentSource, SavedPart};
+pub use outcome::{Outcome, TaskProgress, TaskRef};
+pub use summary::*;
+
+use crate::fold::Fold;
+use crate::fold::records::{Thread, by};
+use crate::view::{AgentSummary, Millis, Overview};
+
+/// What only the process that is recording knows. It matters at the last position alone.
+#[derive(Debug, Clone, Default)]
+pub struct Present {
+    /// The source whose open exchanges really are open. Any other source's were cut off when it stopped.
+    pub source: Option<u32>,
+    /// Microseconds since 1970, while anything is going on.
+    pub now: Option<i64>,
+    pub polled_tasks: Vec<u32>,
+}
+
+pub struct Moment<'a> {
+    fold: &'a Fold,
+    position: u32,
+    present: Option<Present>,
+}
+
+impl Fold {
+    /// The recording as it was known at the position, or at its end if that is sooner.
+    pub fn at(&self, position: u32) -> Moment<'_> {
+        Moment { fold: self, position: position.min(self.position()), present: None }
+    }
+
+    pub fn live(&self, present: Present) -> Moment<'_> {
+        Moment { fold: self, position: self.position(), present: Some(present) }
+    }
+}
+
+impl Moment<'_> {
+    pub fn position(&self) -> u32 {
+        self.position
+    }
+
+    /// The time that anything still going on has lasted until.
+    fn now(&self) -> i64 {
+        let last = self.fold.time_of(self.position);
+        self.present.as_ref().and_then(|present| present.now).map_or(last, |now| now.max(last))
+    }
+
+    fn between(&self, from: u32, to: u32) -> Millis {
+        Millis::from_micros(self.fold.time_of(to).saturating_sub(self.fold.time_of(from)))
+    }
+
+    fn since(&self, from: u32) -> Millis {
+        Millis::from_micros(self.now().saturating_sub(self.fold.time_of(from)))
+    }
+
+    /// Records are made in the order of their positions, so those that exist are a prefix.
+    fn existing<'r, T>(&self, records: &'r [T], since: impl Fn(&T) -> u32) -> &'r [T] {
+        &records[..records.partition_point(|record| since(record) <= self.position)]
+    }
+
+    fn threads(&self) -> &[Thread] {
+        self.existing(&self.fold.threads, |thread| thread.since)
+    }
+
+    fn task_of(&self, thread: &Thread) -> Option<usize> {
+        by(&thread.task, self.position).copied()
+    }
+
+    fn title_of(&self, thread: &Thread) -> String {
+        thread.title.at(self.position).cloned().unwrap_or_else(|| "Task".into())
+    }
+
+    /// What the recording is about: its first message, or else the first agent that it looked for.
+    pub fn title(&self) -> Option<String> {
+        let said = self.threads().iter().find_map(|thread| thread.title.at(self.position).cloned());
+        let agent = || self.existing(&self.fold.agents, |agent| agent.since).first().map(|_| self.agent_name(0));
+        let address = || self.fold.exchanges.first()?.request.context.address.clone();
+        said.or_else(agent).or_else(address)
+    }
+
+    pub fn overview(&self) -> Overview {
+        let fold = self.fold;
+        let agents = self.existing(&fold.agents, |agent| agent.since).iter().enumerate();
+        let exchanges = self.existing(&fold.exchanges, |exchange| exchange.since);
+        let mut with_agent = exchanges.iter().rev().filter_map(|exchange| exchange.request.context.address.as_ref());
+        let last_heard = |thread: &&Thread| thread.events.until(self.position).last().map(|(position, ())| *position);
+        let with_tasks = self.threads().iter().filter(|thread| self.task_of(thread).is_some());
+        let message_count = fold.messages.partition_point(|message| message.since <= self.position);
+        Overview {
+            position: self.position,
+            last_position: fold.position(),
+            elapsed: self.between(1, self.position),
+            agents: agents
+                .map(|(index, agent)| AgentSummary { name: self.agent_name(index), address: agent.address.clone() })
+                .collect(),
+            latest_address: with_agent
+                .clone()
+                .find(|address| self.agent_index(address).is_some())
+                .or(with_agent.next())
+                .cloned(),
+            latest_task: with_tasks
+                .max_by_key(last_heard)
+                .and_then(|thread| self.task_of(thread))
+                .map(|task| task as u32),
+            task_count: self.existing(&fold.tasks, |task| task.since).len() as u32,
+            message_count: message_count as u32,
+            live: self.present.as_ref().is_some_and(|present| present.now.is_some()),
+        }
+    }
+}

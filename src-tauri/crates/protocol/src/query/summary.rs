@@ -1,0 +1,228 @@
+//! All that a recording holds at a position, the same for every dialect: what `a2a-lens show` prints.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+use serde_json::value::RawValue;
+use sha2::{Digest, Sha256};
+
+use super::Moment;
+use crate::dialect::{Binding, Operation, Version};
+use crate::fold::records::{EntryKind, Thread, by};
+use crate::model::{Part, PartContent, Role, TaskState};
+use crate::problem::Problem;
+use crate::view::{Finding, MessageSource};
+
+#[derive(Debug, Serialize)]
+pub struct Summary<'a> {
+    pub position: u32,
+    pub agents: Vec<AgentLine<'a>>,
+    pub exchanges: Vec<ExchangeLine<'a>>,
+    pub messages: Vec<MessageLine<'a>>,
+    pub tasks: Vec<TaskLine<'a>>,
+    /// Calls between agents. A client's recording holds none.
+    pub hops: [(); 0],
+    pub problems: Vec<&'a Problem>,
+    pub findings: Vec<FindingLine>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct AgentLine<'a> {
+    pub name: String,
+    pub url: &'a str,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ExchangeLine<'a> {
+    pub position: u32,
+    pub operation: Operation,
+    pub binding: Option<Binding>,
+    pub version: Option<Version>,
+    pub url: &'a str,
+    pub status: Option<u16>,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct MessageLine<'a> {
+    pub position: u32,
+    pub role: Role,
+    pub task_id: Option<&'a str>,
+    pub source: MessageSource,
+    pub parts: Vec<PartLine<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub metadata: Option<&'a RawValue>,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TaskLine<'a> {
+    pub agent: String,
+    pub id: &'a str,
+    pub context_id: Option<&'a String>,
+    pub state: TaskState,
+    pub states: Vec<TaskState>,
+    pub artifacts: Vec<ArtifactLine<'a>>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ArtifactLine<'a> {
+    pub id: &'a str,
+    pub name: Option<&'a String>,
+    pub parts: Vec<PartLine<'a>>,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct PartLine<'a> {
+    #[serde(flatten)]
+    pub content: ContentLine<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub filename: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub media_type: Option<&'a str>,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(untagged)]
+pub enum ContentLine<'a> {
+    Text { text: &'a str },
+    Data { data: &'a RawValue },
+    Url { url: &'a str },
+    File { size: usize, sha256: String },
+    Unknown { unknown: &'a RawValue },
+}
+
+/// A finding, at the first of the frames that have it.
+#[derive(Debug, Serialize)]
+pub struct FindingLine {
+    #[serde(flatten)]
+    pub finding: Finding,
+    pub count: u32,
+}
+
+impl<'a> PartLine<'a> {
+    pub fn of(part: &'a Part) -> Self {
+        Self::until(part, part.bytes().len())
+    }
+
+    fn until(part: &'a Part, length: usize) -> Self {
+        let content = match &part.content {
+            PartContent::Text(text) => ContentLine::Text { text: &text[..length] },
+            PartContent::Data(data) => ContentLine::Data { data },
+            PartContent::Url(url) => ContentLine::Url { url },
+            PartContent::Unknown(unknown) => ContentLine::Unknown { unknown },
+            PartContent::File(bytes) => {
+                let sha256 = Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect();
+                ContentLine::File { size: bytes.len(), sha256 }
+            }
+        };
+        // Only 1.0 can give text and data a type, so leaving it out keeps the dialects alike.
+        let is_file = matches!(part.content, PartContent::File(_) | PartContent::Url(_));
+        let (filename, media_type) = (part.filename.as_deref(), part.media_type.as_deref());
+        Self { content, filename: filename.filter(|_| is_file), media_type: media_type.filter(|_| is_file) }
+    }
+}
+
+impl<'a> Moment<'a> {
+    pub fn summary(&self) -> Summary<'a> {
+        let fold = self.fold;
+        let exchanges = self.existing(&fold.exchanges, |exchange| exchange.since);
+        let agents = self.existing(&fold.agents, |agent| agent.since).iter().enumerate();
+        let threads = self.existing(&fold.threads, |thread| thread.since);
+        let mut messages: Vec<_> = threads.iter().flat_map(|thread| self.message_lines(thread)).collect();
+        messages.sort_by_key(|message| message.position);
+        Summary {
+            position: self.position,
+            agents: agents.map(|(index, agent)| AgentLine { name: self.agent_name(index), url: &agent.url }).collect(),
+            exchanges: exchanges
+                .iter()
+                .map(|exchange| ExchangeLine {
+                    position: exchange.since,
+                    operation: exchange.call.operation,
+                    binding: exchange.call.binding,
+                    version: exchange.call.version,
+                    url: &exchange.request.url,
+                    status: by(&exchange.response, self.position).map(|head| head.status),
+                })
+                .collect(),
+            messages,
+            tasks: threads.iter().filter_map(|thread| self.task_line(thread)).collect(),
+            hops: [],
+            problems: self.problems(threads),
+            findings: self.finding_lines(),
+        }
+    }
+
+    fn part_lines(&self, body: usize) -> Vec<PartLine<'a>> {
+        let pieces = self.fold.bodies[body].pieces_at(self.position);
+        pieces.iter().map(|piece| PartLine::until(&piece.part, piece.length_at(self.position))).collect()
+    }
+
+    fn message_lines(&self, thread: &'a Thread) -> Vec<MessageLine<'a>> {
+        let fold = self.fold;
+        let task_id = self.task_of(thread).map(|task| fold.tasks[task].id.as_str());
+        let line = |entry: &crate::fold::records::Entry| {
+            let EntryKind::Message { message, .. } = entry.kind else { return None };
+            let message = &fold.messages[message];
+            let (parts, metadata) = (self.part_lines(message.body), message.metadata.as_deref());
+            Some(MessageLine {
+                position: entry.position,
+                role: message.role,
+                task_id,
+                source: message.source,
+                parts,
+                metadata,
+            })
+        };
+        self.entries(thread).filter_map(line).collect()
+    }
+
+    fn task_line(&self, thread: &'a Thread) -> Option<TaskLine<'a>> {
+        let fold = self.fold;
+        let task = &fold.tasks[self.task_of(thread)?];
+        let states: Vec<_> = task.states.until(self.position).iter().map(|(_, state)| *state).collect();
+        let artifacts = self.entries(thread).filter_map(|entry| {
+            let EntryKind::Artifact(artifact) = entry.kind else { return None };
+            let artifact = &fold.artifacts[artifact];
+            let parts = self.part_lines(self.shown_body(artifact));
+            Some(ArtifactLine { id: &artifact.id, name: artifact.name.at(self.position), parts })
+        });
+        Some(TaskLine {
+            agent: self.agent_name(thread.agent),
+            id: &task.id,
+            context_id: thread.context.at(self.position),
+            state: states.last().copied().unwrap_or_default(),
+            states,
+            artifacts: artifacts.collect(),
+        })
+    }
+
+    /// Those in the conversation, and the failure of each latest search for a card.
+    fn problems(&self, threads: &'a [Thread]) -> Vec<&'a Problem> {
+        let fold = self.fold;
+        let in_threads = threads.iter().flat_map(|thread| self.entries(thread)).filter_map(|entry| match entry.kind {
+            EntryKind::Problem(problem) => Some(problem),
+            _ => None,
+        });
+        let searches = fold.places.values().filter_map(|place| place.attempts.at(self.position));
+        let failed = searches
+            .filter_map(|&last| by(&fold.exchanges[last].ending, self.position).and(fold.exchanges[last].problem));
+        let mut indexes: Vec<usize> = in_threads.chain(failed).collect();
+        indexes.sort_unstable();
+        indexes.into_iter().map(|problem| &fold.problems[problem]).collect()
+    }
+
+    pub fn finding_lines(&self) -> Vec<FindingLine> {
+        let mut lines: Vec<FindingLine> = Vec::new();
+        let mut line_of_note = HashMap::new();
+        for &(position, note) in self.existing(&self.fold.findings, |(position, _)| *position) {
+            let line = *line_of_note.entry(note).or_insert_with(|| {
+                lines.push(FindingLine { finding: self.finding(position, note), count: 0 });
+                lines.len() - 1
+            });
+            lines[line].count += 1;
+        }
+        lines
+    }
+}

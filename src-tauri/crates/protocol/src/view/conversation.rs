@@ -1,0 +1,193 @@
+//! The conversation as one flat list, so that it can be virtualised however long a task or a text is.
+//!
+//! A group is a `Heading` row and the rows after it. A message or an artifact (a *unit*) is one or
+//! more consecutive `Content` rows.
+
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+use super::{Millis, Size};
+use crate::model::{Role, TaskState};
+use crate::problem::Problem;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct Row {
+    /// Stays the same while the row grows or moves.
+    pub key: String,
+    /// Shared by the rows of one message or artifact, which are selected together.
+    pub unit_key: String,
+    /// The frame that the row came from.
+    pub position: u32,
+    /// Since the start of its group.
+    pub time: Millis,
+    pub task: Option<u32>,
+    pub ends_group: bool,
+    pub body: RowBody,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum RowBody {
+    Heading(Heading),
+    Content(ContentRow),
+    /// The task ended or began to wait, and the agent said nothing with it.
+    State {
+        state: TaskState,
+    },
+    Problem {
+        problem: Problem,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct Heading {
+    pub title: String,
+    pub agent: String,
+    /// Null until the agent names a task, and for good if it answers with a bare message.
+    pub task_id: Option<String>,
+    pub state: Option<TaskState>,
+    pub connection: Connection,
+    pub duration: Millis,
+    pub event_count: u32,
+    pub can_cancel: bool,
+}
+
+/// What the line to the agent is doing, which is not what the task is doing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub enum Connection {
+    /// Sent; no response yet.
+    Calling,
+    Streaming,
+    Polling,
+    /// Closed after a final state or a bare message.
+    Finished,
+    /// Closed while the task waits for input or sign-in.
+    WaitingForYou,
+    /// Closed in good order while the task goes on, as after a send that does not wait.
+    Detached,
+    /// A stream that ended while the task was still working.
+    Cut,
+    StoppedByYou,
+    Failed,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct ContentRow {
+    pub unit: Unit,
+    pub starts_unit: bool,
+    pub ends_unit: bool,
+    pub block: Block,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Unit {
+    Message(MessageUnit),
+    Artifact(ArtifactUnit),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct MessageUnit {
+    pub role: Role,
+    /// "You", or the agent's name.
+    pub author: String,
+    pub source: MessageSource,
+    /// The state that a status message came with.
+    pub state: Option<TaskState>,
+    /// JSON.
+    pub metadata: Option<Content>,
+}
+
+/// Where a message was first seen.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub enum MessageSource {
+    Request,
+    Status,
+    History,
+    Bare,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct ArtifactUnit {
+    /// Names the artifact's parts, as they stand, for saving them all.
+    pub body: BodyAt,
+    pub id: String,
+    pub name: Option<String>,
+    pub description: Option<String>,
+    /// With adjacent text joined.
+    pub part_count: u32,
+    pub chunk_count: u32,
+    /// More may be on its way.
+    pub growing: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct BodyAt {
+    pub body: u32,
+    pub position: u32,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Block {
+    Text(TextBlock),
+    /// Up to three neighbouring parts that are not text.
+    Tiles {
+        parts: Vec<PartView>,
+    },
+    /// A message or artifact with no parts.
+    Empty,
+}
+
+/// A few kilobytes of a text, cut between paragraphs where there are any.
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct TextBlock {
+    pub text: String,
+    pub markdown: bool,
+    /// Markdown to put before `text` when rendering: it reopens a code fence or table that the cut went through.
+    pub carry: String,
+    pub starts_part: bool,
+    /// The whole text.
+    pub part: PartView,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct PartView {
+    pub kind: PartKind,
+    /// For a URL part, its bytes once they have been fetched; null before.
+    pub content: Option<Content>,
+    pub filename: Option<String>,
+    /// A safe file name to save it under.
+    pub save_as: String,
+    /// What the bytes are, where they tell; otherwise what was declared. Lower case, without parameters.
+    pub media_type: Option<String>,
+    pub size: Option<Size>,
+    pub url: Option<String>,
+    pub position: u32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub enum PartKind {
+    Text,
+    Data,
+    File,
+    Url,
+    /// Not a part that A2A knows; its content is the part's JSON.
+    Unknown,
+}
+
+/// Names some bytes in a recording. Equal names mean equal bytes, so it can be a cache key. Opaque to the window.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, Type)]
+#[serde(transparent)]
+pub struct Content(pub String);

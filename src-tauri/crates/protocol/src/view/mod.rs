@@ -1,0 +1,136 @@
+//! What the fold tells a screen: display-ready values, exported to TypeScript as they are.
+
+mod card;
+mod conversation;
+mod inspector;
+
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+pub use card::*;
+pub use conversation::*;
+pub use inspector::*;
+
+use crate::model::TaskState;
+
+/// A length of time, or a time since 1970 where the field says so.
+#[derive(Debug, Clone, Copy, Default, PartialEq, PartialOrd, Serialize, Deserialize, Type)]
+#[serde(transparent)]
+pub struct Millis(#[specta(type = u32)] pub f64);
+
+impl Millis {
+    pub fn from_micros(micros: i64) -> Self {
+        Self(micros as f64 / 1000.0)
+    }
+}
+
+/// A count of bytes.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Type)]
+#[serde(transparent)]
+pub struct Size(#[specta(type = u32)] pub usize);
+
+/// A window onto a list that may be too long to send whole.
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct Page<T> {
+    pub total: u32,
+    /// The index of `items[0]` in the whole list.
+    pub first: u32,
+    pub items: Vec<T>,
+}
+
+/// Which items of a list are wanted.
+#[derive(Debug, Clone, Copy, Deserialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct Window {
+    /// Null asks for the last `count` items, so that following a live list takes one call.
+    pub first: Option<u32>,
+    pub count: u32,
+}
+
+impl Window {
+    pub const ALL: Self = Self { first: Some(0), count: u32::MAX };
+
+    pub fn within(self, total: u32) -> std::ops::Range<u32> {
+        let first = self.first.unwrap_or(total.saturating_sub(self.count)).min(total);
+        first..first.saturating_add(self.count).min(total)
+    }
+}
+
+/// A recording at a position, in brief.
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct Overview {
+    /// The position asked for. Frames count from 1; 0 is before the first.
+    pub position: u32,
+    pub last_position: u32,
+    /// From the first frame to this position.
+    pub elapsed: Millis,
+    pub agents: Vec<AgentSummary>,
+    /// The address of the agent that was called last.
+    pub latest_address: Option<String>,
+    /// The task that was heard of last.
+    pub latest_task: Option<u32>,
+    pub task_count: u32,
+    pub message_count: u32,
+    /// Whether an exchange is open or a task is being polled.
+    pub live: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct AgentSummary {
+    pub name: String,
+    pub address: String,
+}
+
+/// Where a message can go.
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct Target {
+    pub kind: TargetKind,
+    /// The task that is answered or followed up.
+    pub task_id: Option<String>,
+    pub context_id: Option<String>,
+    /// The question that is answered, or the title of the task that is followed up.
+    pub about: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub enum TargetKind {
+    Answer,
+    FollowUp,
+    Fresh,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct Timeline {
+    /// The length of the axis. It runs on clock time, except that long pauses with nothing open are shortened.
+    pub length: Millis,
+    /// Where the position asked for lies on the axis.
+    pub cursor: Millis,
+    pub lanes: Page<Lane>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct Lane {
+    pub task: u32,
+    pub id: String,
+    pub title: String,
+    pub spans: Vec<LaneSpan>,
+}
+
+/// A stay in one state. A final state has no length: `start == end`.
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct LaneSpan {
+    pub state: TaskState,
+    pub position: u32,
+    pub start: Millis,
+    pub end: Millis,
+    /// In clock time.
+    pub duration: Millis,
+}

@@ -1,0 +1,249 @@
+//! One SQLite file of frames, to which several processes can append. `docs/recording-format.md` describes it.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use lens_protocol::frame::{Frame, FrameKind};
+use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Row, TransactionBehavior, params};
+
+pub const EXTENSION: &str = "a2alens";
+pub const FORMAT_VERSION: u32 = 1;
+/// "A2AL".
+const APPLICATION_ID: u32 = 0x4132_414C;
+/// How long to wait for another process that is writing to the same file.
+const LOCK_WAIT: Duration = Duration::from_secs(30);
+
+const SCHEMA: &str = "
+    CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
+    CREATE TABLE sources (id INTEGER PRIMARY KEY, uid TEXT NOT NULL UNIQUE, kind TEXT NOT NULL) STRICT;
+    CREATE TABLE frames (
+        position INTEGER PRIMARY KEY,
+        source INTEGER NOT NULL,
+        number INTEGER NOT NULL,
+        exchange INTEGER NOT NULL,
+        time INTEGER NOT NULL,
+        kind TEXT NOT NULL,
+        head TEXT,
+        masks TEXT,
+        bytes BLOB NOT NULL
+    ) STRICT;";
+const SELECT_FRAMES: &str = "SELECT position, source, exchange, time, kind, head, masks, bytes FROM frames
+    WHERE position BETWEEN ? AND ? ORDER BY position";
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("it is not an A2A Lens recording")]
+    Foreign,
+    #[error("it has format version {0}, and this A2A Lens reads up to version {FORMAT_VERSION}")]
+    TooNew(u32),
+    #[error("it is damaged: {0}")]
+    Damaged(String),
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    #[error(transparent)]
+    Sqlite(rusqlite::Error),
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            Some(ErrorCode::NotADatabase) => Self::Foreign,
+            Some(ErrorCode::DatabaseCorrupt) => Self::Damaged(error.to_string()),
+            _ => Self::Sqlite(error),
+        }
+    }
+}
+
+impl From<serde_json::Error> for Error {
+    fn from(error: serde_json::Error) -> Self {
+        Self::Damaged(error.to_string())
+    }
+}
+
+#[derive(Debug)]
+pub struct Recording {
+    connection: Connection,
+    /// This process as a source, and how many frames it has written. Until its first, the file is left untouched.
+    writing: Option<(u32, u32)>,
+}
+
+impl Recording {
+    pub fn in_memory() -> Result<Self, Error> {
+        Self::checked(Connection::open_in_memory()?, true)
+    }
+
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        // SQLite says only that it "cannot open"; this says why.
+        std::fs::File::open(path)?;
+        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        Self::checked(Connection::open_with_flags(std::path::absolute(path)?, flags)?, false)
+    }
+
+    pub fn open_or_create(path: &Path) -> Result<Self, Error> {
+        let mut options = std::fs::OpenOptions::new();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        options.append(true).create(true).open(path)?;
+        Self::checked(Connection::open(std::path::absolute(path)?)?, true)
+    }
+
+    fn checked(mut connection: Connection, may_create: bool) -> Result<Self, Error> {
+        connection.busy_timeout(LOCK_WAIT)?;
+        connection.execute_batch("PRAGMA trusted_schema = OFF; PRAGMA synchronous = NORMAL")?;
+        let is_empty = |connection: &Connection| {
+            connection.query_row("SELECT count(*) = 0 FROM sqlite_schema", [], |row| row.get(0))
+        };
+        if may_create && is_empty(&connection)? {
+            connection.pragma_update(None, "page_size", 16384)?;
+            let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            // Another process may have got there first.
+            if is_empty(&transaction)? {
+                transaction.execute_batch(SCHEMA)?;
+                transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
+                transaction.pragma_update(None, "user_version", FORMAT_VERSION)?;
+            }
+            transaction.commit()?;
+        }
+        let pragma =
+            |name| connection.pragma_query_value(None, name, |row| row.get::<_, i64>(0).map(|value| value as u32));
+        match (pragma("application_id")?, pragma("user_version")?) {
+            (APPLICATION_ID, FORMAT_VERSION) => Ok(Self { connection, writing: None }),
+            (APPLICATION_ID, newer) if newer > FORMAT_VERSION => Err(Error::TooNew(newer)),
+            _ => Err(Error::Foreign),
+        }
+    }
+
+    /// The id under which this process appends, once it has.
+    pub fn source(&self) -> Option<u32> {
+        self.writing.map(|(source, _)| source)
+    }
+
+    fn start_writing(&mut self) -> Result<(u32, u32), Error> {
+        // Changing the journal mode does not wait for other processes' locks as other statements do.
+        let began = Instant::now();
+        while let Err(error) = self.connection.pragma_update(None, "journal_mode", "WAL") {
+            if error.sqlite_error_code() != Some(ErrorCode::DatabaseBusy) || began.elapsed() > LOCK_WAIT {
+                return Err(error.into());
+            }
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        let uid = uuid::Uuid::new_v4().to_string();
+        let insert = "INSERT INTO sources (uid, kind) VALUES (?, 'client') RETURNING id";
+        Ok((self.connection.query_row(insert, [uid], |row| row.get(0))?, 0))
+    }
+
+    /// Stores the frames in one transaction, and fills in their source and positions.
+    pub fn append(&mut self, frames: &mut [Frame]) -> Result<(), Error> {
+        let (source, mut number) = match self.writing {
+            Some(writing) => writing,
+            None => self.start_writing()?,
+        };
+        self.writing = Some((source, number));
+        let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let mut insert = transaction.prepare_cached(
+            "INSERT INTO frames (source, number, exchange, time, kind, head, masks, bytes) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        )?;
+        for frame in frames {
+            let (kind, head) = match &frame.kind {
+                FrameKind::Request(head) => ("request", Some(serde_json::to_string(head)?)),
+                FrameKind::Response(head) => ("response", Some(serde_json::to_string(head)?)),
+                FrameKind::Body => ("body", None),
+                FrameKind::Event => ("event", None),
+                FrameKind::End(ending) => ("end", Some(serde_json::to_string(ending)?)),
+            };
+            let masks = (!frame.masks.is_empty()).then(|| serde_json::to_string(&frame.masks)).transpose()?;
+            number += 1;
+            let position = insert.insert(params![
+                source,
+                number,
+                frame.exchange,
+                frame.time,
+                kind,
+                head,
+                masks,
+                &frame.bytes[..]
+            ])?;
+            (frame.source, frame.position) = (source, position as u32);
+        }
+        drop(insert);
+        transaction.commit()?;
+        self.writing = Some((source, number));
+        Ok(())
+    }
+
+    /// Hands over the frames from `first` to `last`, or to the end if that is sooner.
+    pub fn read(&self, first: u32, last: u32, mut each: impl FnMut(Frame)) -> Result<(), Error> {
+        let mut select = self.connection.prepare_cached(SELECT_FRAMES)?;
+        let mut rows = select.query([first, last])?;
+        let mut expected = first;
+        while let Some(row) = rows.next()? {
+            let frame = frame_of(row)?;
+            if frame.position != expected {
+                return Err(Error::Damaged(format!("frame {expected} is missing")));
+            }
+            expected += 1;
+            each(frame);
+        }
+        Ok(())
+    }
+
+    pub fn frame(&self, position: u32) -> Result<Option<Frame>, Error> {
+        let mut found = None;
+        self.read(position, position, |frame| found = Some(frame))?;
+        Ok(found)
+    }
+
+    /// Microseconds since 1970.
+    pub fn last_time(&self) -> Result<Option<i64>, Error> {
+        let select = "SELECT time FROM frames ORDER BY position DESC LIMIT 1";
+        Ok(self.connection.query_row(select, [], |row| row.get(0)).optional()?)
+    }
+
+    /// The title that the frames gave, kept so that listing recordings need not fold them.
+    pub fn derived_title(&self) -> Result<Option<String>, Error> {
+        let select = "SELECT value FROM meta WHERE key = 'derived-title'";
+        Ok(self.connection.query_row(select, [], |row| row.get(0)).optional()?)
+    }
+
+    pub fn set_derived_title(&self, title: &str) -> Result<(), Error> {
+        self.connection.execute("INSERT OR REPLACE INTO meta VALUES ('derived-title', ?)", [title])?;
+        Ok(())
+    }
+
+    /// Leaves WAL mode, so that the one file is the whole recording and opens in a read-only folder too.
+    pub fn finish(&mut self) {
+        if self.writing.is_some() {
+            // This fails while another process has the file open. Nothing is lost: the last to close it checkpoints.
+            let _ = self.connection.busy_timeout(Duration::ZERO);
+            let _ = self.connection.pragma_update(None, "journal_mode", "DELETE");
+        }
+    }
+}
+
+impl Drop for Recording {
+    fn drop(&mut self) {
+        self.finish();
+    }
+}
+
+fn frame_of(row: &Row<'_>) -> Result<Frame, Error> {
+    let text = |column| row.get_ref(column).map(|value| value.as_str().unwrap_or_default());
+    let (head, masks) = (text(5)?, text(6)?);
+    let kind = match text(4)? {
+        "request" => FrameKind::Request(serde_json::from_str(head)?),
+        "response" => FrameKind::Response(serde_json::from_str(head)?),
+        "body" => FrameKind::Body,
+        "event" => FrameKind::Event,
+        "end" => FrameKind::End(serde_json::from_str(head)?),
+        other => return Err(Error::Damaged(format!("a frame is of the unknown kind {other:?}"))),
+    };
+    Ok(Frame {
+        position: row.get(0)?,
+        source: row.get(1)?,
+        exchange: row.get(2)?,
+        time: row.get(3)?,
+        kind,
+        masks: if masks.is_empty() { Vec::new() } else { serde_json::from_str(masks)? },
+        bytes: row.get::<_, Vec<u8>>(7)?.into(),
+    })
+}

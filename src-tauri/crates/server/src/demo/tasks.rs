@@ -1,0 +1,139 @@
+//! The demo agent's tasks, and the streams that follow them.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use lens_protocol::model::{
+    Artifact, ArtifactUpdate, Message, Part, Role, Status, StatusUpdate, Task, TaskIds, TaskState, Update,
+};
+use parking_lot::Mutex;
+use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
+
+/// Older tasks are forgotten.
+const KEPT_TASKS: usize = 1000;
+const ARTIFACT: &str = "market-report";
+
+/// A JSON-RPC error's code and message.
+pub type Refusal = (i32, &'static str);
+
+#[derive(Default)]
+pub struct Tasks(Mutex<VecDeque<Run>>);
+
+#[derive(Clone)]
+pub struct Run(Arc<Mutex<Stored>>);
+
+struct Stored {
+    task: Task,
+    followers: Vec<UnboundedSender<Update>>,
+}
+
+fn new_id() -> String {
+    uuid::Uuid::new_v4().to_string()
+}
+
+fn status_now(state: TaskState, message: Option<Message>) -> Status {
+    Status { state, message, timestamp: Some(humantime::format_rfc3339_millis(SystemTime::now()).to_string()) }
+}
+
+impl Tasks {
+    pub fn find(&self, id: Option<&str>) -> Result<Run, Refusal> {
+        self.0
+            .lock()
+            .iter()
+            .find(|run| Some(run.0.lock().task.ids.task.as_str()) == id)
+            .cloned()
+            .ok_or((-32001, "Task not found"))
+    }
+
+    /// Starts a task with the message, or gives the message to the task that waits for it.
+    pub fn accept(&self, mut message: Message) -> Result<Run, Refusal> {
+        let run = match &message.task_id {
+            Some(id) => self.find(Some(id))?,
+            None => self.create(message.context_id.clone()),
+        };
+        let mut stored = run.0.lock();
+        let task = &mut stored.task;
+        if message.context_id.is_some() && message.context_id != task.ids.context {
+            return Err((-32602, "The task belongs to another context"));
+        }
+        if message.task_id.is_some() {
+            if !task.status.state.is_waiting() {
+                return Err((-32004, "The task is not waiting for a message"));
+            }
+            task.history.extend(task.status.message.take());
+            task.status = status_now(TaskState::Working, None);
+        }
+        (message.task_id, message.context_id) = (Some(task.ids.task.clone()), task.ids.context.clone());
+        task.history.push(message);
+        drop(stored);
+        Ok(run)
+    }
+
+    fn create(&self, context: Option<String>) -> Run {
+        let ids = TaskIds { task: new_id(), context: context.or_else(|| Some(new_id())) };
+        let task = Task { ids, status: status_now(TaskState::Submitted, None), ..Task::default() };
+        let run = Run(Arc::new(Mutex::new(Stored { task, followers: Vec::new() })));
+        let mut runs = self.0.lock();
+        runs.push_front(run.clone());
+        runs.truncate(KEPT_TASKS);
+        run
+    }
+}
+
+impl Run {
+    pub fn snapshot(&self) -> Task {
+        self.0.lock().task.clone()
+    }
+
+    /// The task as it is, then its updates until its turn ends.
+    pub fn follow(&self) -> UnboundedReceiver<Update> {
+        let (sender, receiver) = mpsc::unbounded_channel();
+        let mut stored = self.0.lock();
+        if sender.send(Update::Task(stored.task.clone())).is_ok() && !stored.task.status.state.ends_turn() {
+            stored.followers.push(sender);
+        }
+        receiver
+    }
+
+    /// None if the task has ended.
+    fn publish(&self, change: impl FnOnce(&mut Task) -> Update) -> Option<()> {
+        let mut stored = self.0.lock();
+        if stored.task.status.state.is_final() {
+            return None;
+        }
+        let update = change(&mut stored.task);
+        let goes_on = !stored.task.status.state.ends_turn();
+        stored.followers.retain(|follower| follower.send(update.clone()).is_ok() && goes_on);
+        Some(())
+    }
+
+    pub fn status(&self, state: TaskState, text: Option<&str>) -> Option<()> {
+        self.publish(|task| {
+            let message = text.map(|text| Message {
+                id: Some(new_id()),
+                role: Role::Agent,
+                task_id: Some(task.ids.task.clone()),
+                context_id: task.ids.context.clone(),
+                parts: vec![Part::text(text)],
+                ..Message::default()
+            });
+            task.history.extend(task.status.message.take());
+            task.status = status_now(state, message);
+            Update::Status(StatusUpdate { ids: task.ids.clone(), status: task.status.clone(), metadata: None })
+        })
+    }
+
+    pub fn chunk(&self, part: Part, last_chunk: bool) -> Option<()> {
+        self.publish(|task| {
+            let artifact =
+                Artifact { id: ARTIFACT.into(), name: Some(ARTIFACT.into()), parts: vec![part], ..Artifact::default() };
+            let append = !task.artifacts.is_empty();
+            match task.artifacts.first_mut() {
+                Some(stored) => stored.parts.extend(artifact.parts.clone()),
+                None => task.artifacts.push(artifact.clone()),
+            }
+            Update::Artifact(ArtifactUpdate { ids: task.ids.clone(), artifact, append, last_chunk, metadata: None })
+        })
+    }
+}

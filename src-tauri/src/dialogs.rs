@@ -1,0 +1,19 @@
+//! The system's own dialogs. Only a path that the user picked in one is ever written to.
+
+use std::path::PathBuf;
+
+use tauri::AppHandle;
+use tauri_plugin_dialog::DialogExt;
+use tokio::sync::oneshot;
+
+pub async fn choose_file(app: &AppHandle, filename: &str) -> Option<PathBuf> {
+    let (reply, chosen) = oneshot::channel();
+    app.dialog().file().set_title("Save").set_file_name(filename).save_file(|path| drop(reply.send(path)));
+    chosen.await.ok()??.into_path().ok()
+}
+
+pub async fn choose_folder(app: &AppHandle) -> Option<PathBuf> {
+    let (reply, chosen) = oneshot::channel();
+    app.dialog().file().set_title("Save all parts in").pick_folder(|path| drop(reply.send(path)));
+    chosen.await.ok()??.into_path().ok()
+}

@@ -1,0 +1,68 @@
+//! The desktop app: a window over [`lens_app::Lens`].
+
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
+mod bindings;
+mod commands;
+mod dialogs;
+mod scheme;
+
+use std::env;
+use std::process::ExitCode;
+
+use lens_app::{Folders, Lens};
+use tauri::{Manager, RunEvent};
+use tauri_specta::Event;
+
+/// What the program was started with: a recording's path or an agent's address.
+struct Launch {
+    argument: Option<String>,
+}
+
+fn main() -> ExitCode {
+    match run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("A2A Lens could not start. {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run() -> Result<(), Box<dyn std::error::Error>> {
+    let folders = Folders::for_this_user()?;
+    let bindings = bindings::builder();
+    let app = tauri::Builder::default()
+        .plugin(tauri_plugin_dialog::init())
+        .manage(Launch { argument: env::args().nth(1) })
+        .manage(Lens::new(folders))
+        .register_asynchronous_uri_scheme_protocol(scheme::NAME, scheme::serve)
+        .invoke_handler(bindings.invoke_handler())
+        .setup(move |app| {
+            bindings.mount_events(app);
+            let app = app.handle().clone();
+            tauri::async_runtime::spawn(async move {
+                // Emitting fails only once the window is gone.
+                app.state::<Lens>().report_changes(|change| drop(bindings::Changed(change).emit(&app))).await;
+            });
+            Ok(())
+        })
+        .build(context()?)?;
+    app.run(|app, event| {
+        if let RunEvent::Exit = event {
+            tauri::async_runtime::block_on(app.state::<Lens>().close());
+        }
+    });
+    Ok(())
+}
+
+/// A debug build shows the page at `A2A_LENS_UI_URL` in place of its own, for work on the UI with hot reload.
+fn context() -> Result<tauri::Context, url::ParseError> {
+    let mut context = tauri::generate_context!();
+    if cfg!(debug_assertions)
+        && let Ok(url) = env::var("A2A_LENS_UI_URL")
+    {
+        context.config_mut().build.frontend_dist = Some(tauri::utils::config::FrontendDist::Url(url.parse()?));
+    }
+    Ok(context)
+}
