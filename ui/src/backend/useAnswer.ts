@@ -25,12 +25,14 @@ export function useAnswer<T>(ask: () => Promise<T>, source: Source = null): Answ
 
   useEffect(() => {
     const refresh = () =>
-      enqueue(() =>
-        ask().then(
+      enqueue(async () => {
+        await ask().then(
           (data) => setAnswer({ data }),
           (thrown) => setAnswer({ problem: asProblem(thrown) }),
-        ),
-      );
+        );
+        // A second answer before the first is painted would be laid out for nothing, and delay that paint.
+        await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+      });
     refresh();
     if (source === null) return;
     return backend.onChange((change) => {

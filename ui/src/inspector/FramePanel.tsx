@@ -35,7 +35,7 @@ export function FramePanel({ recording, position, last, task }: FramePanelProps)
         <h2 className="caption clip" title={frame.label}>
           Frame {formatCount(frame.position)} · {frame.label}
         </h2>
-        <span className="spacer" />
+        <span className="frame-size">{frame.raw && formatSize(frame.size)}</span>
         <IconButton icon={ChevronLeft} label="Previous frame" disabled={position <= 1} onClick={stepTo(position - 1)} />
         <IconButton icon={ChevronRight} label="Next frame" disabled={position >= last} onClick={stepTo(position + 1)} />
       </header>
@@ -52,10 +52,7 @@ export function FramePanel({ recording, position, last, task }: FramePanelProps)
       ))}
       <div className="frame-bar">
         <Tabs label="Show the frame as" tabs={TABS} current={tab} onChoose={setTab} />
-        <span className="clip">
-          {frame.raw && `${formatSize(frame.size)} · `}
-          {formatClock(frame.time)}
-        </span>
+        <time className="clip">{formatClock(frame.time)}</time>
       </div>
       <div className="frame-body">
         <div>

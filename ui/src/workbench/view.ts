@@ -56,9 +56,9 @@ export function showTask(task: number, position: number): void {
   useView.setState({ selection: { task, position }, tab: "Conversation", scrollRequest: { task } });
 }
 
-/** The selection may not exist at the new position, so the inspector goes back to following. */
+/** The selection may not exist at the new position, so every pane goes back to showing the latest there. */
 export function moveTo(at: number | null): void {
-  useView.setState({ at, selection: null });
+  useView.setState({ at, selection: null, scrollRequest: "end" });
 }
 
 export function followConversation(): void {
