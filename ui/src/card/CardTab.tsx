@@ -100,7 +100,11 @@ function CardAndSkills({ view, address, children }: { view: CardView; address: s
             placeholder="Search skills"
             {...VERBATIM}
             value={query}
-            onChange={(event) => setQuery(event.target.value)}
+            onChange={({ target }) => {
+              setQuery(target.value);
+              // The matches are below the field, which in a small window is at the bottom edge.
+              target.scrollIntoView({ block: "center" });
+            }}
           />
         </label>
       </div>

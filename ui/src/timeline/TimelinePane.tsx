@@ -48,7 +48,10 @@ export function TimelinePane({ recording }: { recording: RecordingId }) {
           fraction={fraction}
         />
         <span className="timeline-position mono">
-          {formatCount(position)} / {formatCount(lastPosition)} · {formatDuration(elapsed)}
+          <span title="Frame">
+            {formatCount(position)} / {formatCount(lastPosition)}
+          </span>
+          <span title="Since the first frame">{formatDuration(elapsed)}</span>
         </span>
         <button
           type="button"
