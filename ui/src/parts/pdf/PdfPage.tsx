@@ -45,8 +45,11 @@ export function PdfPage({ page, scale, onFailure }: PdfPageProps) {
     };
   }, [page, scale, onFailure]);
 
-  // Frees a page's decoded images once another is shown.
-  useEffect(() => () => void page.cleanup(), [page]);
+  // A page is read from its top, and its decoded images are freed once another is shown.
+  useEffect(() => {
+    sheet.current?.parentElement?.scrollTo({ top: 0 });
+    return () => void page.cleanup();
+  }, [page]);
 
   return (
     <div

@@ -39,7 +39,7 @@ export default function PdfViewer(props: ViewerProps) {
 
   const controls = pdf && (
     <>
-      <Pager page={pageNumber} pageCount={pdf.numPages} onTurn={setPageNumber} />
+      {pdf.numPages > 1 && <Pager page={pageNumber} pageCount={pdf.numPages} onTurn={setPageNumber} />}
       <ZoomControls zoom={zoom} brief={inTile} />
     </>
   );

@@ -14,6 +14,7 @@ export function TextBlockView({ recording, block, source }: TextBlockViewProps) 
   const { text, carry, markdown, startsPart, part } = block;
   return (
     <div className="text-block" data-continues={!startsPart}>
+      {startsPart && <SaveButton recording={recording} part={part} className="text-block-save" />}
       {markdown && !source ? (
         <ErrorBoundary>
           <Markdown text={carry + text} />
@@ -21,7 +22,6 @@ export function TextBlockView({ recording, block, source }: TextBlockViewProps) 
       ) : (
         <div className={source ? "exact-text mono" : "exact-text"}>{text}</div>
       )}
-      {startsPart && <SaveButton recording={recording} part={part} className="text-block-save" />}
     </div>
   );
 }

@@ -63,9 +63,9 @@ export function Frame({ recording, part, detail, controls, complete, children }:
         {controls && <div className="tile-controls">{controls}</div>}
       </div>
       <figcaption className="tile-caption">
-        <span className="clip" title={summary}>
-          <bdi>{nameOf(part)}</bdi>
-          {(detail ?? sizeText) && ` · ${detail ?? sizeText}`}
+        <span className="tile-words" title={summary}>
+          <bdi className="clip">{nameOf(part)}</bdi>
+          {(detail ?? sizeText) && <span> · {detail ?? sizeText}</span>}
         </span>
         {!complete && <IconButton icon={Maximize2} label="Enlarge" onClick={place?.enlarge} />}
         {actions}
