@@ -129,7 +129,7 @@ class AppWindow {
 
   /** The text of every match at this moment. */
   async texts(target) {
-    return this.run((elements) => elements.map((element) => element.textContent), await this.findAll(target));
+    return this.run((...elements) => elements.map((element) => element.textContent), ...(await this.findAll(target)));
   }
 
   /** Waits until a match holds the string or pattern, and returns all of that match's text. */

@@ -1,0 +1,87 @@
+// What a person does in the window and what they see there, in the words that the window tests use.
+
+import { join } from "node:path";
+import { projectRoot } from "./binaries.mjs";
+import { button, Key, labelled, openWindow } from "./window.mjs";
+
+export const MESSAGE = labelled("Message");
+export const CONVERSATION = labelled("Conversation");
+
+export const row = (kind) => `${CONVERSATION} [data-row="${kind}"]`;
+export const taskIn = (state) => `${row("heading")} [data-state="${state}"]`;
+export const tile = (viewer) => `${CONVERSATION} [data-viewer="${viewer}"]`;
+
+/** Opens a window for the length of a test. How it looked at the end is kept in tests/screenshots. */
+export async function windowFor(t, options) {
+  const app = await openWindow(options);
+  const screenshot = join(projectRoot, "tests/screenshots", `${t.name.replace(/[^\w.]+/g, "-")}.png`);
+  t.after(() => app.screenshot(screenshot).finally(() => app.close()));
+  return app;
+}
+
+/** Opens a window that is connected to the agent, and stops the agent too when the test ends. */
+export async function windowWithAgent(t, starting) {
+  const agent = await starting;
+  t.after(agent.stop);
+  return { agent, app: await windowFor(t, { args: [agent.url] }) };
+}
+
+export async function enterAddress(app, url) {
+  await app.fill(labelled("Agent address"), url);
+  await app.type(labelled("Agent address"), Key.enter);
+}
+
+/** Returns once the composer has let go of the message. */
+export async function send(app, text) {
+  await app.fill(MESSAGE, text);
+  await app.click(`${labelled("Send")}:enabled`);
+  await app.waitFor("an empty composer", (field) => field.value === "", await app.find(MESSAGE));
+}
+
+export async function composerText(app) {
+  return app.run((field) => field.value, await app.find(MESSAGE));
+}
+
+/** Plays the demo to its end, and returns the question that it asked. */
+export async function playDemo(app, answer) {
+  await app.click(button("Try the demo"));
+  await app.click(".skill-examples button");
+  await app.click(`${labelled("Send")}:enabled`);
+  await app.find('[data-target="answer"]');
+  const question = await app.waitForText(`${row("message")}:has([data-state="input-required"])`, "?");
+  await send(app, answer);
+  await app.find(taskIn("completed"));
+  return question;
+}
+
+/** The natural size of the image in `container`, once the webview has decoded it. */
+export async function decodedImage(app, container = tile("image")) {
+  const image = await app.find(`${container} img[aria-busy="false"]`);
+  return app.run((image) => image.decode().then(() => [image.naturalWidth, image.naturalHeight]), image);
+}
+
+/** The PDF page in `container`, once drawn: its selectable text, and how many of its pixels are ink or paper. */
+export async function drawnPage(app, container = tile("pdf")) {
+  return app.run(
+    (page) => {
+      const canvas = page.querySelector("canvas");
+      const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+      const pixels = new Uint32Array(data.buffer);
+      const paper = pixels.filter((pixel) => pixel === 0xffffffff).length;
+      const ink = pixels.filter((pixel) => pixel !== 0).length - paper;
+      getSelection().selectAllChildren(page);
+      const text = getSelection().toString().trim();
+      getSelection().empty();
+      return { text, ink, paper, width: canvas.width, picture: canvas.toDataURL() };
+    },
+    await app.find(`${container} .pdf-page[aria-busy="false"]`),
+  );
+}
+
+/** Answers GTK's save dialog. There is no window manager to give it the keyboard. */
+export async function saveAs(app, path) {
+  const dialog = await app.xdotool("search", "--sync", "--onlyvisible", "--name", "^Save$");
+  await app.xdotool("windowfocus", "--sync", dialog, "key", "ctrl+a", "type", path);
+  await app.xdotool("key", "Return");
+  await app.waitForText('[role="status"]', `Saved ${path}`);
+}

@@ -1,0 +1,146 @@
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { test } from "node:test";
+import { referenceAsset, startLoadAgent } from "../support/agents.mjs";
+import { filePart, startMockAgent } from "../support/mock-agent.mjs";
+import { button, Key, labelled } from "../support/window.mjs";
+import {
+  CONVERSATION,
+  composerText,
+  decodedImage,
+  drawnPage,
+  MESSAGE,
+  row,
+  saveAs,
+  send,
+  taskIn,
+  tile,
+  windowWithAgent,
+} from "../support/workbench.mjs";
+
+const DIALOG = '[role="dialog"]';
+const chart = filePart("chart.png", "image/png", referenceAsset("chart.png"));
+const report = filePart("report.pdf", "application/pdf", referenceAsset("report.pdf"));
+
+/** `partsFor` is given the agent's own URL. */
+async function windowShowing(t, partsFor, files) {
+  const answer = (reply) => reply.begin().artifact("parts", partsFor(agent.url)).complete();
+  const { app, agent } = await windowWithAgent(t, startMockAgent(answer, files));
+  await send(app, "go");
+  await app.find(taskIn("completed"));
+  return { app, agent };
+}
+
+test("hostile Markdown, HTML and SVG run nothing and load nothing", async (t) => {
+  const script = "<script>window.ran = true</script>";
+  const { app, agent } = await windowShowing(t, (url) => {
+    const html = `${script}\n<img src="${url}/spy" onerror="window.ran = true">\n<iframe src="${url}/spy"></iframe>`;
+    const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="40" height="30">${script}<image href="${url}/spy"/></svg>`;
+    return [
+      { text: `${html}\n\n![a picture](${url}/spy) and [a trap](javascript:window.ran=true)` },
+      filePart("page.html", "text/html", html),
+      filePart("picture.svg", "image/svg+xml", svg),
+    ];
+  });
+  await app.waitForText(`${row("artifact")} .markdown`, script);
+  await app.waitForText(tile("text"), script);
+  assert.deepEqual(await decodedImage(app), [40, 30]);
+  assert.deepEqual(await app.findAll(`${CONVERSATION} :is(script, iframe, a, .markdown img)`), []);
+
+  await app.click('//*[@role="link"][.="a trap"]');
+  await app.find('[role="alert"]');
+  assert.equal(await app.run(() => "ran" in window), false);
+  assert.ok(!agent.requests.includes("/spy"));
+});
+
+test("a URL part is fetched only on request", async (t) => {
+  const files = { "/chart.png": referenceAsset("chart.png") };
+  const { app, agent } = await windowShowing(t, (url) => [{ url: `${url}/chart.png` }], files);
+  const fetches = () => agent.requests.filter((path) => path === "/chart.png").length;
+  await app.waitForText(tile("url"), `${agent.url}/chart.png`);
+  assert.equal(fetches(), 0);
+
+  await app.click(button("Preview"));
+  assert.deepEqual(await decodedImage(app), [160, 96]);
+  assert.equal(fetches(), 1);
+});
+
+test("a broken image or PDF says so, and its neighbour is still shown", async (t) => {
+  const { app } = await windowShowing(t, () => [
+    filePart("broken.png", "image/png", referenceAsset("chart.png").subarray(0, 12)),
+    filePart("broken.pdf", "application/pdf", "%PDF-1.4 and no more"),
+    { data: { intact: true } },
+  ]);
+  assert.match(await app.waitForText(tile("image"), "cannot be shown"), /image\/png/);
+  assert.match(await app.waitForText(tile("pdf"), "cannot be shown"), /Invalid PDF/);
+  await app.waitForText(tile("json"), "intact: true");
+});
+
+test("an enlarged image zooms, and stays open when a stream carries its tile away", async (t) => {
+  let stream;
+  const answer = (reply) => {
+    stream = reply.begin().artifact("chart", [chart]);
+  };
+  const { app } = await windowWithAgent(t, startMockAgent(answer));
+  await send(app, "go");
+  await app.click(`${tile("image")} ${labelled("Enlarge")}`);
+  await decodedImage(app, DIALOG);
+  await app.click(`${DIALOG} ${labelled("Zoom in")}`);
+  await app.waitForText(labelled("Zoom"), "140%");
+
+  for (let nth = 1; nth <= 200; nth++) stream.artifact(`note ${nth}`, [{ text: "More" }]);
+  stream.complete();
+  await app.waitForText(row("artifact"), "note 200");
+  assert.deepEqual(await app.findAll(tile("image")), []);
+  assert.equal(await app.run((image) => image.width, await app.find(`${DIALOG} img`)), 224);
+});
+
+test("a PDF zooms in its tile, and enlarges at the page that was shown", async (t) => {
+  const { app } = await windowShowing(t, () => [report]);
+  const fitted = await drawnPage(app);
+  await app.click(labelled("Zoom in"));
+  assert.ok((await drawnPage(app)).width > fitted.width);
+
+  await app.click(labelled("Next page"));
+  await app.click(labelled("Enlarge"));
+  assert.match((await drawnPage(app, DIALOG)).text, /page 2/i);
+});
+
+test("a large JSON tree is browsed by keyboard", async (t) => {
+  const { app } = await windowWithAgent(t, startLoadAgent());
+  const tree = `${tile("json")} [role="tree"]`;
+  const picked = `${tree} [aria-selected="true"]`;
+  await send(app, "json 1");
+  await app.waitForText(tree, "rows");
+
+  await app.type(tree, Key.down + Key.down + Key.right);
+  await app.find(`${tree} [aria-level="3"]`);
+  await app.type(tree, Key.end);
+  await app.waitForText(picked, "END-OF-RUN");
+  await app.type(tree, Key.up);
+  await app.waitForText(picked, "9999: ");
+  assert.ok((await app.findAll(`${tree} [role="treeitem"]`)).length < 100);
+});
+
+test("a JSON tree copies one value or the whole document", async (t) => {
+  const { app } = await windowShowing(t, () => [{ data: { city: "Lisbon" } }]);
+  const tree = `${tile("json")} [role="tree"]`;
+  async function copyAndPaste(keys, confirmation) {
+    await app.type(tree, `${keys}${Key.control}c${Key.release}`);
+    await app.waitForText('[role="status"]', confirmation);
+    await app.type(MESSAGE, `${Key.control}av${Key.release}`);
+    return composerText(app);
+  }
+  await app.waitForText(tree, "Lisbon");
+  assert.equal(await copyAndPaste(Key.end, "Copied the value"), '"Lisbon"');
+  assert.deepEqual(JSON.parse(await copyAndPaste(Key.home, "Copied the whole JSON")), { city: "Lisbon" });
+});
+
+test("Save writes the bytes that the agent sent", async (t) => {
+  const { app } = await windowShowing(t, () => [report]);
+  const path = join(app.home, "saved.pdf");
+  await app.click(`${tile("pdf")} ${labelled("Save")}`);
+  await saveAs(app, path);
+  assert.deepEqual(await readFile(path), referenceAsset("report.pdf"));
+});

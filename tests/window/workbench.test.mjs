@@ -1,0 +1,66 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { startLoadAgent, startReferenceAgent } from "../support/agents.mjs";
+import { button, labelled } from "../support/window.mjs";
+import {
+  CONVERSATION,
+  decodedImage,
+  drawnPage,
+  enterAddress,
+  playDemo,
+  row,
+  send,
+  taskIn,
+  windowFor,
+  windowWithAgent,
+} from "../support/workbench.mjs";
+
+test("the demo asks a question, and any answer gives the report", async (t) => {
+  const app = await windowFor(t);
+  await playDemo(app, "Whichever you like");
+  assert.ok((await decodedImage(app)).every((side) => side > 0));
+  assert.ok((await drawnPage(app)).ink > 0);
+  assert.equal((await app.findAll(taskIn("completed"))).length, 1);
+});
+
+test("selecting a row shows the frame that it came from", async (t) => {
+  const { app } = await windowWithAgent(t, startLoadAgent());
+  await send(app, "hello");
+  await app.find(taskIn("completed"));
+
+  await app.click(`${row("artifact")} time`);
+  await app.waitForText(`${labelled("Frame")} [role="tree"]`, "artifactUpdate");
+  await app.click(button("Raw"));
+  await app.waitForText(`${labelled("Frame")} pre`, /^data: \{"jsonrpc".*Hello\. END-OF-RUN/);
+
+  await app.click(`${row("message")} time`);
+  const request = JSON.parse(await app.waitForText(`${labelled("Frame")} pre`, "SendStreamingMessage"));
+  assert.equal(request.params.message.parts[0].text, "hello");
+});
+
+test("one agent answers while another is still working", async (t) => {
+  const { app } = await windowWithAgent(t, startReferenceAgent("js-1.0"));
+  const other = await startLoadAgent("0.3");
+  t.after(other.stop);
+  await send(app, "slow 300");
+  await app.find(taskIn("working"));
+
+  await enterAddress(app, other.url);
+  await app.find('[placeholder^="Message Load agent"]');
+  await send(app, "hello");
+  await app.find(taskIn("completed"));
+  assert.deepEqual(await app.texts(`${row("heading")} [data-state]`), ["working", "completed"]);
+  assert.equal((await app.findAll(`${row("heading")} [data-connection="streaming"]`)).length, 1);
+});
+
+test("50,000 statuses keep the document small, and both ends can be reached", async (t) => {
+  const { app } = await windowWithAgent(t, startLoadAgent());
+  const countElements = () => app.run(() => document.querySelectorAll("*").length);
+  await send(app, "statuses 50000");
+  await app.waitForText(row("message"), "END-OF-RUN");
+  assert.ok((await countElements()) < 2000);
+
+  await app.run((list) => list.scrollTo(0, 0), await app.find(CONVERSATION));
+  await app.waitForText(row("message"), "0000001");
+  assert.ok((await countElements()) < 2000);
+});
