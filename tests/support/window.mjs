@@ -44,7 +44,7 @@ export async function openWindow({ args = [], dark = false, env = {} } = {}) {
     "1",
     "-screen",
     "0",
-    "1600x1000x24",
+    "1600x1200x24",
     "-nolisten",
     "tcp",
     "-noreset",
