@@ -1,8 +1,8 @@
 //! What the user typed to name an agent.
 
-use std::net::IpAddr;
 use std::path::{Path, PathBuf};
 
+use lens_protocol::endpoint::{is_loopback, is_private};
 use lens_protocol::problem::{Problem, ProblemKind};
 use lens_recording::is_secret_parameter;
 use url::Url;
@@ -39,10 +39,7 @@ pub fn url_with_scheme(typed: &str) -> Result<Url, Problem> {
         return web_url(typed);
     }
     let plain = web_url(&format!("http://{typed}"))?;
-    let host = plain.host_str().unwrap_or_default();
-    let is_local = !host.contains('.')
-        || host.parse::<IpAddr>().is_ok()
-        || [".local", ".localhost", ".internal"].iter().any(|suffix| host.ends_with(suffix));
+    let is_local = is_loopback(&plain) || is_private(&plain) || plain.domain().is_none();
     let secure = web_url(&format!("https://{typed}"))?;
     Ok(match (plain.port(), secure.port()) {
         (Some(443 | 8443), _) => secure,
@@ -65,10 +62,14 @@ impl Address {
         if let Some(path) = file_url.or(is_path.then(|| path.into())) {
             return Ok((Self::CardFile(std::path::absolute(&path).unwrap_or(path)), Credentials::default()));
         }
-        let mut url = url_with_scheme(typed)?;
+        Self::parse_url(typed).map(|(url, credentials)| (Self::Web(url), credentials))
+    }
+
+    pub fn parse_url(typed: &str) -> Result<(Url, Credentials), Problem> {
+        let mut url = url_with_scheme(typed.trim())?;
         url.set_fragment(None);
         let credentials = Credentials::taken_from(&mut url, is_secret_parameter);
-        Ok((Self::Web(url), credentials))
+        Ok((url, credentials))
     }
 
     /// The form under which the agent is saved and recorded.

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use lens_client::Exchange;
 use lens_protocol::dialect::{Binding, Operation, Version};
-use lens_protocol::encode::{Call, Route, Variants};
+use lens_protocol::encode::{Call, Route, SendOptions, Variants};
 use lens_protocol::frame::{EndReason, RequestContext};
 use lens_protocol::problem::{Problem, ProblemKind};
 use lens_protocol::query::Outcome;
@@ -81,10 +81,16 @@ impl Link {
     /// Fails only if the call could not be made or recorded; how the agent took it is in the outcome.
     pub(crate) async fn attempt(&self, job: &Job, call: &Call, retries: Option<u32>) -> Result<Finished, Problem> {
         let operation = call.operation();
+        if let Call::PushSet { config, .. } | Call::Send { options: SendOptions { push: Some(config), .. }, .. } = call
+        {
+            let secrets = [&config.token, &config.auth_credentials].into_iter().flatten();
+            secrets.for_each(|secret| job.session.store.masker.lock().add_secret(secret));
+        }
         let mut route = self.route.lock().clone();
         let may_switch = !self.proven.load(Ordering::Relaxed);
         let mut dialects = other_dialects(&route, operation);
-        dialects.retain(|other| may_switch && self.options.version.is_none_or(|asked| asked == other.version));
+        dialects
+            .retain(|other| may_switch && self.reference.options.version.is_none_or(|asked| asked == other.version));
         let mut dialects = dialects.into_iter();
         let (mut retries, mut redirected, mut redirects, mut first_refusal) = (retries, None, 0, None);
         loop {
@@ -134,9 +140,9 @@ impl Link {
         let mut request = route.request(call, number)?;
         request.url = redirected.unwrap_or(request.url);
         let url = request.url.clone();
-        self.options.credentials.apply(&mut request, Some(&self.card));
+        self.reference.credentials.apply(&mut request, self.card.as_ref());
         let context = RequestContext {
-            address: Some(self.address.clone()),
+            address: Some(self.reference.address()),
             version: Some(route.version),
             retries,
             ..Default::default()

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use lens_protocol::json::without_bom;
 use lens_protocol::media::{filename_in_url, guess_from_name, sniffed_type};
-use lens_protocol::model::{Message, Part, PartContent, RawJson, Role};
+use lens_protocol::model::{Message, Part, PartContent, PushConfig, RawJson, Role};
 use lens_protocol::problem::{Problem, ProblemKind};
 
 /// As base64 in a request, a file of this size still fits in a frame.
@@ -89,4 +89,14 @@ pub fn message(parts: Vec<Part>, metadata: Option<&str>) -> Result<Message, Prob
             .remedy("Add text, a file, data or a URL."));
     }
     Ok(Message { id: Some(uuid::Uuid::new_v4().to_string()), role: Role::User, parts, metadata, ..Message::default() })
+}
+
+/// Checks the webhook's URL, and names the config so that it can be read and deleted in any dialect.
+pub fn push_config(config: PushConfig) -> Result<PushConfig, Problem> {
+    crate::web_url(&config.url)?;
+    Ok(PushConfig {
+        id: config.id.or_else(|| Some(uuid::Uuid::new_v4().to_string())),
+        url: config.url.trim().into(),
+        ..config
+    })
 }

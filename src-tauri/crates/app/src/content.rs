@@ -87,7 +87,7 @@ impl Session {
                 part_url: Some(url.into()),
                 ..Default::default()
             };
-            let finished = self.fetch(&job, request, context).await?;
+            let finished = self.fetch(&job, request, context, None).await?;
             let target = finished.outcome.redirect.and_then(|(_, location)| next.join(&location).ok());
             match (target.filter(|_| redirects < MAX_REDIRECTS), finished.outcome.problem) {
                 (Some(target), _) => (next, retries) = (web_url(target.as_str())?, Some(finished.number)),

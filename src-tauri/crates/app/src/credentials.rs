@@ -3,7 +3,9 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use lens_protocol::encode::WireRequest;
+use lens_protocol::endpoint::is_loopback;
 use lens_protocol::frame::Headers;
+use lens_protocol::problem::{Problem, ProblemKind};
 use lens_protocol::view::{ApiKeyPlace, Card};
 use lens_recording::Masker;
 use percent_encoding::percent_decode_str;
@@ -12,18 +14,40 @@ use url::Url;
 /// Has no `Debug`, so that it cannot end up in a log.
 #[derive(Clone, Default)]
 pub struct Credentials {
-    pub bearer: Option<String>,
-    pub api_key: Option<String>,
+    bearer: Option<String>,
+    api_key: Option<String>,
     /// Service parameters, any of which may be a credential.
-    pub headers: Headers,
+    headers: Headers,
     basic: Option<String>,
     /// `name=value`, as it was typed.
     query: Vec<String>,
 }
 
 impl Credentials {
-    pub fn new(bearer: Option<String>, api_key: Option<String>, headers: Headers) -> Self {
-        Self { bearer, api_key, headers, ..Self::default() }
+    /// Each of `headers` is `Name: value`.
+    pub fn new(bearer: Option<&str>, api_key: Option<&str>, headers: &[String]) -> Result<Self, Problem> {
+        // The value is not repeated, since it may be a secret.
+        let invalid = |what: &str| {
+            Problem::new(ProblemKind::Input, format!("{what} cannot be sent as a header"))
+                .cause("A header is a name, a colon and one line of text.")
+                .remedy("Write it like X-Trace-Id:abc123, with no line break.")
+        };
+        let value = |what, text: &str| {
+            http::HeaderValue::from_str(text.trim()).map(|_| text.trim().to_owned()).map_err(|_| invalid(what))
+        };
+        let header = |line: &String| {
+            let (name, text) = line.split_once(':').ok_or_else(|| invalid("A service parameter"))?;
+            let name = name.trim().parse::<http::HeaderName>().map_err(|_| invalid("A service parameter"))?;
+            Ok((name.to_string(), value("A service parameter", text)?))
+        };
+        Ok(Self {
+            bearer: bearer
+                .map(|token| value("The token", token.strip_prefix("Bearer ").unwrap_or(token)))
+                .transpose()?,
+            api_key: api_key.map(|key| value("The key", key)).transpose()?,
+            headers: headers.iter().map(header).collect::<Result<_, Problem>>()?,
+            ..Self::default()
+        })
     }
 
     pub(crate) fn taken_from(url: &mut Url, is_secret: fn(&str) -> bool) -> Self {
@@ -86,6 +110,6 @@ impl Credentials {
 
 /// Whether credentials that the user gave for `home` may go to `url`: the same host, and no less safely.
 pub fn may_follow(home: &Url, url: &Url) -> bool {
-    let both_local = lens_client::is_loopback(home) && lens_client::is_loopback(url);
+    let both_local = is_loopback(home) && is_loopback(url);
     both_local || home.host() == url.host() && (home.scheme() == "http" || url.scheme() == "https")
 }

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::path::Path;
+use std::time::Duration;
 
 use bytes::Bytes;
 use lens_protocol::decode::{Reader, read_card};
@@ -10,6 +11,7 @@ use lens_protocol::encode::WireRequest;
 use lens_protocol::frame::{EndReason, Ending, FrameKind, Purpose, RequestContext, RequestHead};
 use lens_protocol::problem::{Problem, ProblemKind};
 use lens_protocol::view::Card;
+use tokio::time::Instant;
 use url::Url;
 
 use crate::address::{Address, web_url};
@@ -17,9 +19,11 @@ use crate::calls::{MAX_REDIRECTS, stopped};
 use crate::compose::read_file;
 use crate::credentials::may_follow;
 use crate::jobs::Job;
-use crate::link::LinkOptions;
+use crate::reference::Reference;
 
 const WELL_KNOWN: [&str; 2] = ["/.well-known/agent-card.json", "/.well-known/agent.json"];
+/// For each attempt, unless the user has set a limit.
+const TIME_LIMIT: Duration = Duration::from_secs(30);
 
 pub struct Found {
     /// As it was before masking, since its URLs are called.
@@ -48,10 +52,12 @@ fn candidates(typed: &Url) -> VecDeque<Url> {
     urls
 }
 
-pub async fn find_card(job: &Job, address: &Address, options: &LinkOptions) -> Result<Found, Problem> {
+pub async fn find_card(job: &Job, reference: &Reference) -> Result<Found, Problem> {
+    reference.credentials.teach(&mut job.session.store.masker.lock());
+    let address = &reference.place;
     let context = RequestContext { address: Some(address.name()), purpose: Some(Purpose::Card), ..Default::default() };
     let found = match address {
-        Address::Web(typed) => search(job, typed, options, context).await?.map(|(json, url)| (json, Some(url))),
+        Address::Web(typed) => search(job, typed, reference, context).await?.map(|(json, url)| (json, Some(url))),
         Address::CardFile(path) => read(job, path, context).await?.map(|json| (json, None)),
     };
     let card = found.and_then(|(json, url)| Some(Found { card: read_card(&mut Reader::default(), &json).ok()?, url }));
@@ -61,7 +67,7 @@ pub async fn find_card(job: &Job, address: &Address, options: &LinkOptions) -> R
 async fn search(
     job: &Job,
     typed: &Url,
-    options: &LinkOptions,
+    reference: &Reference,
     mut context: RequestContext,
 ) -> Result<Option<(Bytes, Url)>, Problem> {
     let mut urls = candidates(typed);
@@ -69,14 +75,17 @@ async fn search(
     while let Some(url) = urls.pop_front() {
         let mut headers = vec![("accept".into(), "application/json".into())];
         // Some servers keep one card for each version at the same URL.
-        if options.version.is_none_or(|version| version == Version::V1_0) {
+        if reference.options.version.is_none_or(|version| version == Version::V1_0) {
             headers.push((VERSION_HEADER.into(), "1.0".into()));
         }
         let mut request = WireRequest { method: "GET", url: url.clone(), headers, body: Vec::new() };
         if may_follow(typed, &url) {
-            options.credentials.apply(&mut request, None);
+            reference.credentials.apply(&mut request, None);
         }
-        let finished = job.session.fetch(job, request, context.clone()).await?;
+        let finished = job
+            .session
+            .fetch(job, request, context.clone(), Some(job.deadline.unwrap_or(Instant::now() + TIME_LIMIT)))
+            .await?;
         context.retries = Some(finished.number);
         let outcome = finished.outcome;
         match (outcome.reason, outcome.problem, outcome.redirect) {

@@ -30,12 +30,16 @@ impl Folders {
         Self { settings: home.into(), recordings: home.join("recordings") }
     }
 
+    pub fn random_key() -> Vec<u8> {
+        uuid::Uuid::new_v4().into_bytes().to_vec()
+    }
+
     /// The key to this user's fingerprints of secrets. It stays out of recordings, so whoever gets one cannot test
     /// guesses against it. If it cannot be kept, fingerprints can be compared only within one run.
     pub fn fingerprint_key(&self) -> Vec<u8> {
         let path = self.settings.join("fingerprint.key");
         fs::read(&path).unwrap_or_else(|_| {
-            let key = uuid::Uuid::new_v4().into_bytes().to_vec();
+            let key = Self::random_key();
             let _ = replace_file(&path, &key);
             key
         })

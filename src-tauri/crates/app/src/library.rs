@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use crate::folders::{Folders, replace_file, storage_problem};
-use crate::types::{RecordingEntry, RecordingId};
+use crate::types::{AgentOptions, RecordingEntry, RecordingId};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -26,6 +26,7 @@ pub struct SavedAgent {
     pub name: String,
     pub version: Option<String>,
     pub demo: bool,
+    pub options: AgentOptions,
 }
 
 pub struct Library {

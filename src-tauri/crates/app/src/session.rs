@@ -161,9 +161,10 @@ impl Session {
         job: &Job,
         request: WireRequest,
         context: RequestContext,
+        deadline: Option<tokio::time::Instant>,
     ) -> Result<Finished, Problem> {
         let (number, stop) = (self.next_exchange(job), job.progress.stop.clone());
-        self.exchange(Exchange { number, request, context, expects_stream: false, stop, deadline: job.deadline }).await
+        self.exchange(Exchange { number, request, context, expects_stream: false, stop, deadline }).await
     }
 
     /// Records an exchange that did not cross the network by way of the client.

@@ -1,5 +1,6 @@
 //! What the window and the actions pass to each other, beyond the fold's views.
 
+use lens_protocol::dialect::{Binding, Version};
 use lens_protocol::problem::Problem;
 use lens_protocol::view::{Interface, Millis, Size, TargetKind};
 use serde::{Deserialize, Serialize};
@@ -48,6 +49,25 @@ pub struct RecordingEntry {
     /// Since 1970.
     pub modified: Millis,
     pub live: bool,
+}
+
+/// The user's choices for one agent. By default, its card decides.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct AgentOptions {
+    /// In order of preference. If there are any, no other is used.
+    pub bindings: Vec<Binding>,
+    /// If given, no other is used.
+    pub version: Option<Version>,
+    /// Replaces the URL that the card gives.
+    pub endpoint: Option<String>,
+    /// The address is itself the endpoint, and no card is read.
+    pub without_card: bool,
+    pub tenant: Option<String>,
+    /// The URIs of the extensions to activate.
+    pub extensions: Vec<String>,
+    /// Encode files twice, as version 0.3 of the Python SDK expects over HTTP+JSON and gRPC.
+    pub double_base64: bool,
 }
 
 /// The end of an attempt to connect. The agent's view in the recording says what was found.

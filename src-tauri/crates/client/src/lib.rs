@@ -9,6 +9,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use bytes::Bytes;
 use http_body_util::BodyExt;
 use lens_protocol::encode::WireRequest;
+use lens_protocol::endpoint::is_loopback;
 use lens_protocol::frame::{
     EndReason, Ending, Frame, FrameKind, Headers, MAX_FRAME_BYTES, RequestContext, RequestHead, ResponseHead, header,
 };
@@ -16,7 +17,7 @@ use lens_protocol::framing::Splitter;
 use reqwest::header::HeaderMap;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
-use url::{Host, Url};
+use url::Url;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const USER_AGENT: &str = concat!("a2a-lens/", env!("CARGO_PKG_VERSION"));
@@ -40,22 +41,11 @@ pub fn now() -> i64 {
     SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_micros() as i64)
 }
 
-pub fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        Some(Host::Domain(name)) => name == "localhost" || name.ends_with(".localhost"),
-        None => false,
-    }
-}
-
 /// One pool of connections for each kind of destination, made when first needed.
 fn pool(url: &Url) -> Result<reqwest::Client, Ending> {
     static POOLS: [OnceLock<Result<reqwest::Client, Ending>>; 4] = [const { OnceLock::new() }; 4];
     let (tls, loopback) = (url.scheme() == "https", is_loopback(url));
     let build = || {
-        // An error only says that it is installed already.
-        let _ = rustls::crypto::ring::default_provider().install_default();
         let mut builder = reqwest::Client::builder()
             .redirect(reqwest::redirect::Policy::none())
             .retry(reqwest::retry::never())

@@ -64,6 +64,14 @@ impl Binding {
         }
     }
 
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::JsonRpc => "jsonrpc",
+            Self::Rest => "rest",
+            Self::Grpc => "grpc",
+        }
+    }
+
     pub fn label(self) -> &'static str {
         match self {
             Self::JsonRpc => "JSON-RPC",

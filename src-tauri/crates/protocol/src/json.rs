@@ -163,6 +163,34 @@ pub fn raw_member<'a>(text: &'a str, name: &str) -> Option<&'a RawValue> {
     raw_members(text).into_iter().find(|(key, _)| key == name).map(|(_, value)| value)
 }
 
+/// Raw JSON that a pretty printer can indent, while its numbers stay as they were written.
+pub struct Expanded<'a> {
+    json: &'a RawValue,
+    depth_left: u32,
+}
+
+impl<'a> Expanded<'a> {
+    pub fn new(json: &'a RawValue) -> Self {
+        Self { json, depth_left: 32 }
+    }
+}
+
+impl Serialize for Expanded<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let inner = |json| Expanded { json, depth_left: self.depth_left - 1 };
+        let text = self.json.get();
+        match text.as_bytes()[0] {
+            _ if self.depth_left == 0 => self.json.serialize(serializer),
+            b'{' => serializer.collect_map(raw_members(text).into_iter().map(|(key, value)| (key, inner(value)))),
+            b'[' => {
+                serializer.collect_seq(serde_json::from_str::<Vec<_>>(text).unwrap_or_default().into_iter().map(inner))
+            }
+            b'"' if text.contains("\\u") => lossy_string(self.json).serialize(serializer),
+            _ => self.json.serialize(serializer),
+        }
+    }
+}
+
 /// A JSON string's text, with U+FFFD for what is not Unicode; none if the value is not a string.
 pub fn lossy_string(raw: &RawValue) -> Option<String> {
     struct Lossy;

@@ -5,6 +5,7 @@
 pub mod decode;
 pub mod dialect;
 pub mod encode;
+pub mod endpoint;
 mod explain;
 pub mod fold;
 pub mod frame;

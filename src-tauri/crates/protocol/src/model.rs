@@ -17,6 +17,16 @@ pub enum Role {
     Unknown,
 }
 
+impl Role {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::User => "user",
+            Self::Agent => "agent",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Type)]
 #[serde(rename_all = "kebab-case")]
 pub enum TaskState {
@@ -45,6 +55,16 @@ impl TaskState {
         Self::Rejected,
         Self::AuthRequired,
     ];
+
+    /// Reads any version's spelling.
+    pub fn parse(spelling: &str) -> Option<Self> {
+        let name = spelling.strip_prefix("TASK_STATE_").unwrap_or(spelling).to_ascii_lowercase().replace('_', "-");
+        match name.as_str() {
+            "cancelled" => Some(Self::Canceled),
+            "unspecified" => Some(Self::Unknown),
+            _ => Self::ALL.into_iter().find(|state| state.name() == name),
+        }
+    }
 
     /// As A2A 0.3 spells it.
     pub fn name(self) -> &'static str {

@@ -2,8 +2,10 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use specta::Type;
+
+use crate::dialect::Binding;
 
 /// How much of a response's body a problem quotes; the frame has all of it.
 const QUOTED_BYTES: usize = 2000;
@@ -17,6 +19,33 @@ pub struct Problem {
     pub remedy: String,
     /// What came back, if anything did.
     pub evidence: Option<Box<Evidence>>,
+    /// Remedies that can be applied with one click, best first.
+    pub fixes: Vec<Fix>,
+}
+
+/// A change to how an agent is reached.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Fix {
+    /// Look for the card at another address.
+    Address {
+        address: String,
+    },
+    /// Call this URL, not the card's.
+    Endpoint {
+        url: String,
+    },
+    /// Take the address for an endpoint that has no card.
+    WithoutCard {
+        binding: Binding,
+    },
+    /// Drop the chosen version, binding and endpoint.
+    FollowCard,
+    DoubleBase64,
+    /// Open a page, such as one for signing in, in the browser.
+    Browse {
+        url: String,
+    },
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Type)]
@@ -40,6 +69,8 @@ pub enum ProblemKind {
     CardNotFound,
     CardInvalid,
     SignIn,
+    /// Credentials were sent, and not accepted.
+    SignInRefused,
     Timeout,
     /// The agent answered with an A2A error.
     Refused,
@@ -56,7 +87,14 @@ pub enum ProblemKind {
 
 impl Problem {
     pub fn new(kind: ProblemKind, title: impl Into<String>) -> Self {
-        Self { kind, title: title.into(), cause: String::new(), remedy: String::new(), evidence: None }
+        Self {
+            kind,
+            title: title.into(),
+            cause: String::new(),
+            remedy: String::new(),
+            evidence: None,
+            fixes: Vec::new(),
+        }
     }
 
     pub fn cause(mut self, cause: impl ToString) -> Self {
@@ -66,6 +104,11 @@ impl Problem {
 
     pub fn remedy(mut self, remedy: impl Into<String>) -> Self {
         self.remedy = remedy.into();
+        self
+    }
+
+    pub fn fixes(mut self, fixes: impl IntoIterator<Item = Fix>) -> Self {
+        self.fixes.extend(fixes);
         self
     }
 

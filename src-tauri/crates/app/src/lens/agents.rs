@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::time::Duration;
 
 use lens_protocol::problem::{Problem, ProblemKind};
 use lens_protocol::view::AgentView;
@@ -13,17 +12,19 @@ use crate::address::Address;
 use crate::credentials::Credentials;
 use crate::jobs::Job;
 use crate::library::SavedAgent;
-use crate::link::{Link, LinkOptions, choose_interface};
+use crate::link::Link;
+use crate::reference::Reference;
+use crate::routing::choose_interface;
 use crate::session::Session;
-use crate::types::{AgentEntry, Connected, Reach, RecordingId};
-
-const CARD_TIME_LIMIT: Duration = Duration::from_secs(30);
+use crate::types::{AgentEntry, AgentOptions, Connected, Reach, RecordingId};
 
 /// What is known of an agent only while the app runs.
 #[derive(Default)]
 pub struct KnownAgent {
     reached: Option<bool>,
     credentials: Credentials,
+    /// Until it has connected with them, and they are saved.
+    options: Option<AgentOptions>,
 }
 
 impl Lens {
@@ -34,7 +35,7 @@ impl Lens {
 
     pub fn agents(&self) -> Vec<AgentEntry> {
         let known = self.known_agents.lock();
-        let entry = |SavedAgent { address, name, version, demo }| {
+        let entry = |SavedAgent { address, name, version, demo, .. }| {
             let reach = match known.get(&address).and_then(|known| known.reached) {
                 None => Reach::Untried,
                 Some(true) => Reach::Reached,
@@ -67,9 +68,16 @@ impl Lens {
         Ok(())
     }
 
-    fn options_for(&self, address: &str) -> LinkOptions {
+    fn options_for(&self, address: &str) -> AgentOptions {
+        let chosen = self.known_agents.lock().get(address).and_then(|known| known.options.clone());
+        let saved =
+            || self.saved_agents().into_iter().find(|agent| agent.address == address).map(|agent| agent.options);
+        chosen.or_else(saved).unwrap_or_default()
+    }
+
+    fn reference(&self, address: &str) -> Result<Reference, Problem> {
         let credentials = self.known_agents.lock().get(address).map(|known| known.credentials.clone());
-        LinkOptions { credentials: credentials.unwrap_or_default(), ..LinkOptions::default() }
+        Reference::new(address, self.options_for(address), credentials.unwrap_or_default())
     }
 
     /// Fetches the card into the recording, or into a new one, and saves the agent if it has one.
@@ -98,7 +106,7 @@ impl Lens {
 
     async fn link_afresh(&self, session: &Arc<Session>, address: &str) -> Result<Arc<Link>, Problem> {
         session.links.lock().remove(address);
-        let link = Link::connect(&Job::start(session, Some(CARD_TIME_LIMIT)), address, self.options_for(address)).await;
+        let link = Link::connect(&Job::start(session, None), &self.reference(address)?).await;
         self.known_agents.lock().entry(address.into()).or_default().reached = Some(link.is_ok());
         if let Ok(link) = &link {
             let saved = SavedAgent {
@@ -108,6 +116,7 @@ impl Lens {
                     .map_or(address.into(), |found| found.card.name),
                 version: link.interface().version.map(|version| version.name().into()),
                 demo: self.demo.get().is_some_and(|demo| demo.address() == address),
+                options: link.reference.options.clone(),
             };
             // Settings that cannot be saved are reported at launch, and the agent works all the same.
             let _ = self.library.change_settings(|settings| {

@@ -48,7 +48,7 @@ impl Lens {
         session.check_writable()?;
         let link = self.link(&session, address).await?;
         let options = SendOptions {
-            stream: draft.delivery == Delivery::Stream && link.card.capabilities.streaming,
+            stream: draft.delivery == Delivery::Stream && link.can_stream(),
             blocking: draft.delivery == Delivery::Blocking,
             ..SendOptions::default()
         };

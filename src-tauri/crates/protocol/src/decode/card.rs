@@ -1,7 +1,5 @@
 //! Agent cards of every version.
 
-use url::{Host, Url};
-
 use super::Reader;
 use crate::dialect::{Binding, Version, interface_label};
 use crate::json::{Json, why_invalid};
@@ -38,15 +36,6 @@ fn looks_like_card(json: &Json<'_>) -> bool {
         ["supportedInterfaces", "preferredTransport", "defaultInputModes"].iter().any(|name| json.has(name));
     let has_endpoint = json.has("url") && (json.has("protocolVersion") || capabilities.is_some_and(Json::is_object));
     json.has("name") && (a2a_capabilities || has_skills || versioned || has_endpoint)
-}
-
-/// Whether the URL names "every interface", which a server can bind to and a client cannot reach.
-pub fn is_wildcard(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Ipv4(address)) => address.is_unspecified(),
-        Some(Host::Ipv6(address)) => address.is_unspecified(),
-        _ => false,
-    }
 }
 
 fn interface(url: String, binding: &str, version: &str, tenant: Option<String>) -> Interface {

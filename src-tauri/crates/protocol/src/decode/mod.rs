@@ -7,7 +7,7 @@ mod request;
 mod security;
 mod update;
 
-pub use card::{is_wildcard, read_card};
+pub use card::read_card;
 pub use reply::{AgentError, Reply, error_name, read_reply, result_json};
 pub use request::{Recognised, recognise};
 

@@ -175,15 +175,9 @@ impl Reader {
     }
 
     fn state_named(&mut self, spelling: &str) -> Option<TaskState> {
-        let proto_name = spelling.strip_prefix("TASK_STATE_");
-        let name = proto_name.unwrap_or(spelling).to_ascii_lowercase().replace('_', "-");
-        let state = match name.as_str() {
-            "cancelled" => TaskState::Canceled,
-            "unspecified" => TaskState::Unknown,
-            _ => *TaskState::ALL.iter().find(|state| state.name() == name)?,
-        };
-        self.spelled_as(if proto_name.is_some() { &PROTO } else { &TAGGED }, "The state's spelling");
-        if proto_name.is_none() && spelling != state.name() {
+        let (state, is_proto) = (TaskState::parse(spelling)?, spelling.starts_with("TASK_STATE_"));
+        self.spelled_as(if is_proto { &PROTO } else { &TAGGED }, "The state's spelling");
+        if !is_proto && spelling != state.name() {
             self.note(&rules::UNRELEASED_SPELLING, format!("\"{spelling}\" was read as \"{}\".", state.name()));
         }
         Some(state)

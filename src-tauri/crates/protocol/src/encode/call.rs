@@ -21,6 +21,8 @@ pub struct Route {
     pub binding: Binding,
     pub version: Version,
     pub tenant: Option<String>,
+    /// The URIs of the extensions to activate.
+    pub extensions: Vec<String>,
     pub variants: Variants,
 }
 
@@ -129,6 +131,9 @@ impl Route {
         // Servers take the header's absence to mean 0.3, and some refuse 0.3 methods that come with it.
         if self.version == Version::V1_0 {
             request.headers.push((VERSION_HEADER.into(), "1.0".into()));
+        }
+        if !self.extensions.is_empty() {
+            request.headers.push((self.version.extensions_header().into(), self.extensions.join(",")));
         }
         if (operation, self.version, self.binding) == (Operation::ExtendedCard, Version::V0_2, Binding::JsonRpc) {
             request.method = "GET";

@@ -5,9 +5,9 @@ use url::Url;
 
 use super::Fold;
 use super::records::{Agent, CardRecord, History};
-use crate::decode::{Reader, is_wildcard, read_card};
-use crate::rules;
+use crate::decode::{Reader, read_card};
 use crate::view::Card;
+use crate::{endpoint, rules};
 
 impl Fold {
     fn address_of(&self, exchange: usize) -> String {
@@ -48,9 +48,10 @@ impl Fold {
     }
 
     pub(super) fn add_card(&mut self, exchange: usize, card: Card, json: Bytes) {
-        let wildcard = card.interfaces.iter().find(|entry| Url::parse(&entry.url).is_ok_and(|url| is_wildcard(&url)));
-        if let Some(interface) = wildcard {
-            let message = format!("{} means \"every interface\"; it is not an address to call.", interface.url);
+        let card_url = Url::parse(&self.exchanges[exchange].request.url).ok().filter(|url| url.scheme() != "file");
+        let urls = card.interfaces.iter().filter_map(|interface| endpoint::resolve(interface, card_url.as_ref()));
+        let flawed = urls.filter_map(|url| Some(endpoint::flaw(&url, card_url.as_ref())?.describe(&url))).next();
+        if let Some(message) = flawed.clone() {
             self.find(rules::CARD_UNUSABLE_ENDPOINT.broken(message));
         }
         let address = self.address_of(exchange);
@@ -59,7 +60,7 @@ impl Fold {
         let is_twin = |agent: &Agent| {
             agent.url == url && agent.cards.latest().is_some_and(|&known| self.cards[known].card.name == card.name)
         };
-        let twin = self.agents.iter().position(is_twin).filter(|_| wildcard.is_none());
+        let twin = self.agents.iter().position(is_twin).filter(|_| flawed.is_none());
         let agent = self.agent_at(address, url, twin);
         let position = self.position();
         self.exchanges[exchange].agent = Some(agent);

@@ -179,7 +179,13 @@ impl Fold {
         let (shape, version) = (call.shape(), call.version);
         let mut reader = Reader::expecting(shape);
         let reply = read_reply(&mut reader, payload, call.operation, call.binding, status)?;
-        listener(Heard { reply: &reply, payload, shape: shape.filter(|_| reader.notes.is_empty()) });
+        listener(Heard {
+            reply: &reply,
+            payload,
+            operation: call.operation,
+            task_id: call.task_id.as_deref(),
+            shape: shape.filter(|_| reader.notes.is_empty()),
+        });
         self.label_frame(label(&reply));
         reader.notes.into_iter().for_each(|note| self.find(note));
         let position = self.position();

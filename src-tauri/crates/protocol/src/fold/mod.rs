@@ -19,7 +19,7 @@ pub use exchanges::payload;
 use records::{Agent, ArtifactRecord, CardRecord, Exchange, MessageRecord, Place, TaskRecord, Thread, Tick};
 
 use crate::decode::Reply;
-use crate::dialect::Shape;
+use crate::dialect::{Operation, Shape};
 use crate::frame::{Frame, FrameKind};
 use crate::problem::Problem;
 use crate::rules::Note;
@@ -31,6 +31,9 @@ const LONGEST_PAUSE_MICROS: i64 = 10_000_000;
 pub struct Heard<'a> {
     pub reply: &'a Reply,
     pub payload: &'a [u8],
+    pub operation: Operation,
+    /// The task that the request named.
+    pub task_id: Option<&'a str>,
     /// The shape that was asked for, if the payload keeps to it.
     pub shape: Option<Shape>,
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 use sha2::{Digest, Sha256};
 
@@ -86,11 +86,27 @@ pub struct PartLine<'a> {
 #[derive(Debug, Serialize)]
 #[serde(untagged)]
 pub enum ContentLine<'a> {
-    Text { text: &'a str },
-    Data { data: &'a RawValue },
-    Url { url: &'a str },
-    File { size: usize, sha256: String },
-    Unknown { unknown: &'a RawValue },
+    Text {
+        text: &'a str,
+    },
+    Data {
+        data: &'a RawValue,
+    },
+    Url {
+        url: &'a str,
+    },
+    File {
+        size: usize,
+        #[serde(serialize_with = "sha256", rename = "sha256")]
+        bytes: &'a [u8],
+    },
+    Unknown {
+        unknown: &'a RawValue,
+    },
+}
+
+fn sha256<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect::<String>())
 }
 
 /// A finding, at the first of the frames that have it.
@@ -112,10 +128,7 @@ impl<'a> PartLine<'a> {
             PartContent::Data(data) => ContentLine::Data { data },
             PartContent::Url(url) => ContentLine::Url { url },
             PartContent::Unknown(unknown) => ContentLine::Unknown { unknown },
-            PartContent::File(bytes) => {
-                let sha256 = Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect();
-                ContentLine::File { size: bytes.len(), sha256 }
-            }
+            PartContent::File(bytes) => ContentLine::File { size: bytes.len(), bytes },
         };
         // Only 1.0 can give text and data a type, so leaving it out keeps the dialects alike.
         let is_file = matches!(part.content, PartContent::File(_) | PartContent::Url(_));
@@ -150,7 +163,7 @@ impl<'a> Moment<'a> {
             tasks: threads.iter().filter_map(|thread| self.task_line(thread)).collect(),
             hops: [],
             problems: self.problems(threads),
-            findings: self.finding_lines(),
+            findings: self.finding_lines(1),
         }
     }
 
@@ -213,10 +226,15 @@ impl<'a> Moment<'a> {
         indexes.into_iter().map(|problem| &fold.problems[problem]).collect()
     }
 
-    pub fn finding_lines(&self) -> Vec<FindingLine> {
+    /// The findings from the position `first` on.
+    pub fn finding_lines(&self, first: u32) -> Vec<FindingLine> {
         let mut lines: Vec<FindingLine> = Vec::new();
         let mut line_of_note = HashMap::new();
-        for &(position, note) in self.existing(&self.fold.findings, |(position, _)| *position) {
+        for &(position, note) in self
+            .existing(&self.fold.findings, |(position, _)| *position)
+            .iter()
+            .filter(|(position, _)| *position >= first)
+        {
             let line = *line_of_note.entry(note).or_insert_with(|| {
                 lines.push(FindingLine { finding: self.finding(position, note), count: 0 });
                 lines.len() - 1

@@ -1,0 +1,196 @@
+//! The commands that talk to an agent.
+
+use std::sync::Arc;
+
+use clap::ArgMatches;
+use lens_app::types::AgentOptions;
+use lens_app::{Credentials, Folders, Follow, Job, Link, Reference, Session};
+use lens_protocol::encode::{Call, ListFilter, SendOptions};
+use lens_protocol::model::PushConfig;
+use lens_protocol::problem::{Problem, ProblemKind};
+use lens_protocol::rules::Severity;
+
+use crate::args::{Agent, CardCommand, Format, PushConfigCommand, Send, TaskCommand};
+use crate::printer::Printer;
+use crate::text::{Page, print};
+use crate::{interruption, message, show};
+
+fn reference(agent: &Agent) -> Result<Reference, Problem> {
+    let options = AgentOptions {
+        bindings: agent.transport.clone(),
+        version: agent.a2a_version,
+        endpoint: agent.endpoint.clone().filter(|_| agent.agent_card.is_some()),
+        without_card: agent.agent_card.is_none(),
+        tenant: agent.tenant.clone(),
+        extensions: agent.extension.clone(),
+        double_base64: agent.double_base64,
+    };
+    let credentials = Credentials::new(agent.bearer.as_deref(), agent.api_key.as_deref(), &agent.svc_param)?;
+    Reference::new(
+        agent.agent_card.as_ref().or(agent.endpoint.as_ref()).map_or("", String::as_str),
+        options,
+        credentials,
+    )
+}
+
+/// Runs the work in a recording, which it finishes however the work ends.
+async fn recorded(
+    agent: &Agent,
+    printer: &Printer,
+    work: impl AsyncFnOnce(&Job, &Reference) -> Result<(), Problem>,
+) -> Result<(), Problem> {
+    let reference = reference(agent)?;
+    let folders = agent.record.as_ref().and_then(|_| Folders::for_this_user().ok());
+    let key = folders.map_or_else(Folders::random_key, |folders| folders.fingerprint_key());
+    let session = Session::record(agent.record.as_deref(), &key, Arc::default(), Box::new(printer.clone()))?;
+    let first = session.view(None, |moment| moment.position()) + 1;
+    let job = Job::start(&session, agent.timeout);
+    let (interrupted, to_stop) = (interruption(), session.clone());
+    tokio::spawn(async move {
+        interrupted.await;
+        to_stop.stop(None);
+    });
+    let outcome = work(&job, &reference).await;
+    drop(job);
+    session.close().await;
+    printer.finish(outcome.is_ok());
+
+    let mut page = Page::default();
+    session.view(None, |moment| {
+        let findings = moment.finding_lines(first).into_iter().filter(|line| line.finding.severity != Severity::Note);
+        findings.for_each(|line| show::finding(&mut page, &line));
+        if outcome.as_ref().is_err_and(|problem| problem.kind != ProblemKind::Refused) {
+            let attempts = moment.agent(&reference.address()).attempts;
+            attempts.iter().for_each(|attempt| page.field("Tried", format!("{} ({})", attempt.url, attempt.result)));
+        }
+    });
+    if let (Err(_), Some(ids)) = (&outcome, printer.task_ids()) {
+        page.field("Task ID", ids.task);
+    }
+    page.to_stderr();
+    outcome
+}
+
+async fn call_once(agent: &Agent, format: Format, call: Call) -> Result<(), Problem> {
+    let printer = Printer::new(format, false, false);
+    recorded(agent, &printer, async |job, reference| {
+        Link::connect(job, reference).await?.call(job, &call).await.map(drop)
+    })
+    .await
+}
+
+/// Makes the call, follows its task to the end of the turn, and says on stderr if it did not simply complete.
+async fn take_turn(link: &Link, job: &Job, call: &Call, follow: Follow, printer: &Printer) -> Result<(), Problem> {
+    let Some(task) = link.turn(job, call, follow).await? else { return Ok(()) };
+    let view = job.session().view(None, |moment| moment.task(task)).expect("the turn named this task");
+    if printer.lacks_result() {
+        link.call(job, &Call::Get { task: view.id.clone(), history_length: follow.history_length }).await?;
+    }
+    let mut page = Page::default();
+    if view.state.is_waiting() {
+        page.field(
+            "Note",
+            format!("The task is {}. To answer it, send again with --task-id {}", view.state.name(), view.id),
+        );
+    } else if view.state != lens_protocol::model::TaskState::Completed {
+        page.field("Note", format!("The task's final state is {}.", view.state.name()));
+    }
+    page.to_stderr();
+    Ok(())
+}
+
+pub async fn card(CardCommand::Get { extended, agent }: CardCommand, format: Format) -> Result<(), Problem> {
+    if extended {
+        return call_once(&agent, format, Call::ExtendedCard).await;
+    }
+    recorded(&agent, &Printer::new(format, false, false), async |job, reference| {
+        let found = reference.read_card(job).await?;
+        let mut page = Page::default();
+        match format {
+            Format::Json => print(
+                &[lens_protocol::json::without_bom(&job.session().content(&found.json)?).trim_ascii(), b"\n"].concat(),
+            ),
+            Format::Text => page.card(&found.card),
+        }
+        page.to_stdout();
+        Ok(())
+    })
+    .await
+}
+
+pub async fn send(send: Send, format: Format, matches: &ArgMatches) -> Result<(), Problem> {
+    let message = message::from_flags(&send, matches)?.into();
+    let printer = Printer::new(format, send.stream, true);
+    recorded(&send.agent, &printer, async |job, reference| {
+        let link = Link::connect(job, reference).await?;
+        let options = SendOptions {
+            stream: send.stream && !send.poll && link.can_stream(),
+            blocking: !(send.stream || send.poll || send.return_at_once),
+            accepted_output_modes: send.accept.clone(),
+            history_length: send.history,
+            push: None,
+        };
+        let call = Call::Send { message, options };
+        if send.return_at_once {
+            return link.call(job, &call).await.map(drop);
+        }
+        let follow = Follow { poll_interval: send.agent.poll_interval, history_length: send.history };
+        take_turn(&link, job, &call, follow, &printer).await
+    })
+    .await
+}
+
+pub async fn task(command: TaskCommand, format: Format) -> Result<(), Problem> {
+    let (task, call, history_length, stream) = match command {
+        TaskCommand::Get { task, history, wait: true } => {
+            let call = Call::Get { task: task.id.clone(), history_length: history };
+            (task, call, history, false)
+        }
+        TaskCommand::Subscribe { task, stream } => {
+            let call = Call::Subscribe { task: task.id.clone() };
+            (task, call, None, stream)
+        }
+        TaskCommand::Get { task, history, wait: false } => {
+            return call_once(&task.agent, format, Call::Get { task: task.id, history_length: history }).await;
+        }
+        TaskCommand::Cancel(task) => return call_once(&task.agent, format, Call::Cancel { task: task.id }).await,
+        TaskCommand::List(list) => {
+            let filter = ListFilter {
+                context_id: list.context_id,
+                state: list.status,
+                changed_after: list.since,
+                page_size: list.page_size,
+                page_token: list.page_token,
+                history_length: list.history,
+                include_artifacts: list.with_artifacts,
+            };
+            return call_once(&list.agent, format, Call::List(filter)).await;
+        }
+        TaskCommand::PushConfig(command) => return push_config(command, format).await,
+    };
+    let printer = Printer::new(format, stream, stream);
+    let follow = Follow { poll_interval: task.agent.poll_interval, history_length };
+    recorded(&task.agent, &printer, async |job, reference| {
+        take_turn(&*Link::connect(job, reference).await?, job, &call, follow, &printer).await
+    })
+    .await
+}
+
+async fn push_config(command: PushConfigCommand, format: Format) -> Result<(), Problem> {
+    let (agent, call) = match command {
+        PushConfigCommand::Create { url, config_id, token, auth_scheme, auth_credentials, task } => {
+            let config = PushConfig { id: config_id, url, token, auth_scheme, auth_credentials };
+            (task.agent, Call::PushSet { task: task.id, config: lens_app::compose::push_config(config)? })
+        }
+        PushConfigCommand::Get { task, config_id } => {
+            // Servers name a config that was set without an id after its task.
+            let config = config_id.unwrap_or_else(|| task.id.clone());
+            (task.agent, Call::PushGet { task: task.id, config })
+        }
+        PushConfigCommand::List(task) => (task.agent, Call::PushList { task: task.id }),
+        PushConfigCommand::Delete { task, config_id } => {
+            (task.agent, Call::PushDelete { task: task.id, config: config_id })
+        }
+    };
+    call_once(&agent, format, call).await
+}

@@ -1,0 +1,92 @@
+//! Reports a failure, and chooses the exit code.
+
+use std::process::ExitCode;
+
+use lens_protocol::decode::error_name;
+use lens_protocol::problem::{Fix, Problem, ProblemKind};
+use serde_json::json;
+
+use crate::args::Format;
+use crate::text::{Page, print};
+
+/// The specification's code for the failure, and its exit code.
+fn classify(problem: &Problem) -> (&'static str, u8) {
+    match problem.kind {
+        ProblemKind::Input => ("A2ACLI_ERR_USAGE", 2),
+        ProblemKind::Unreachable => ("A2ACLI_ERR_UNREACHABLE", 3),
+        ProblemKind::CardNotFound => ("A2ACLI_ERR_CARD_NOT_FOUND", 3),
+        ProblemKind::CardInvalid => ("A2ACLI_ERR_CARD_INVALID", 1),
+        ProblemKind::SignInRefused => ("A2ACLI_ERR_AUTH_FAILED", 4),
+        ProblemKind::SignIn => ("A2ACLI_ERR_CREDENTIALS_MISSING", 4),
+        ProblemKind::Timeout => ("A2ACLI_ERR_TIMEOUT", 5),
+        ProblemKind::Refused => {
+            (problem.error_code().and_then(|code| error_name(code, None)).unwrap_or("A2ALENS_ERR_AGENT"), 1)
+        }
+        _ => ("A2ACLI_ERR_INTERNAL", 1),
+    }
+}
+
+fn as_flags(fix: &Fix) -> String {
+    // An agent chose these URLs, and they are about to be pasted into a shell.
+    let quoted = |url: &str| format!("'{}'", url.replace('\'', "%27"));
+    match fix {
+        Fix::Address { address } => format!("--agent-card {}", quoted(address)),
+        Fix::Endpoint { url } => format!("--endpoint {}", quoted(url)),
+        Fix::WithoutCard { binding } => {
+            format!("--endpoint in place of --agent-card, with --transport {}", binding.name())
+        }
+        Fix::FollowCard => "leaving out --a2a-version, --transport and --endpoint".into(),
+        Fix::DoubleBase64 => "--double-base64".into(),
+        Fix::Browse { url } => format!("opening {} in a browser", quoted(url)),
+    }
+}
+
+pub fn describe(page: &mut Page, label: &str, problem: &Problem) {
+    page.field(label, &problem.title);
+    page.optional("Cause", Some(&problem.cause).filter(|cause| !cause.is_empty()));
+    page.optional("Remedy", Some(&problem.remedy).filter(|remedy| !remedy.is_empty()));
+    problem.fixes.iter().for_each(|fix| page.field("Try", as_flags(fix)));
+    page.optional("HTTP status", problem.http_status());
+    if let Some(body) = problem.evidence.as_ref().and_then(|evidence| evidence.body.as_ref()) {
+        page.block("Body", body);
+    }
+}
+
+fn print_error_object(code: &str, message: String, hint: Option<&str>, a2a_code: Option<i32>) {
+    let error = json!({ "error": { "code": code, "message": message, "hint": hint, "a2aCode": a2a_code } });
+    print(format!("{error}\n").as_bytes());
+}
+
+pub fn report(problem: &Problem, format: Format) -> ExitCode {
+    let (code, exit_code) = classify(problem);
+    if format == Format::Json {
+        let hint = Some(problem.remedy.as_str()).filter(|remedy| !remedy.is_empty());
+        print_error_object(
+            code,
+            problem.to_string(),
+            hint,
+            problem.error_code().or(problem.http_status().map(i32::from)),
+        );
+    }
+    let mut page = Page::default();
+    describe(&mut page, "Error", problem);
+    page.to_stderr();
+    exit_code.into()
+}
+
+/// Also prints help and the version, which clap delivers as errors.
+pub fn report_usage(error: &clap::Error) -> ExitCode {
+    // The arguments could not be parsed, so whether JSON was asked for has to be read off them.
+    let words: Vec<_> = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
+    let joined = format!("{} ", words.join(" "));
+    if error.use_stderr()
+        && [" -o json ", " -ojson ", " --output json ", " --output=json "].iter().any(|flag| joined.contains(flag))
+    {
+        let text = error.to_string();
+        let message = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+        print_error_object("A2ACLI_ERR_USAGE", message.into(), Some("Run it with --help."), None);
+    }
+    // There is nowhere to report a failure to report.
+    let _ = error.print();
+    (error.exit_code() as u8).into()
+}
