@@ -17,3 +17,14 @@ pub async fn choose_folder(app: &AppHandle) -> Option<PathBuf> {
     app.dialog().file().set_title("Save all parts in").pick_folder(|path| drop(reply.send(path)));
     chosen.await.ok()??.into_path().ok()
 }
+
+pub async fn choose_to_open(app: &AppHandle, folder: bool) -> Option<PathBuf> {
+    let (reply, chosen) = oneshot::channel();
+    let (dialog, done) = (app.dialog().file().set_title("Open"), |path| drop(reply.send(path)));
+    if folder {
+        dialog.pick_folder(done)
+    } else {
+        dialog.pick_file(done)
+    }
+    chosen.await.ok()??.into_path().ok()
+}

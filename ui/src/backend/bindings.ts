@@ -5,29 +5,63 @@ import * as __TAURI_EVENT from "@tauri-apps/api/event";
 
 /** Commands */
 export const commands = {
-	startup: () => __TAURI_INVOKE<Startup>("startup"),
 	agents: () => __TAURI_INVOKE<AgentEntry[]>("agents"),
-	/**  Newest first. */
-	recordings: (window: Window) => __TAURI_INVOKE<Page<RecordingEntry>>("recordings", { window }),
 	forgetAgent: (address: string) => __TAURI_INVOKE<null>("forget_agent", { address }),
-	/**  Makes it the recording that the next launch shows. */
-	openRecording: (recording: RecordingId) => __TAURI_INVOKE<null>("open_recording", { recording }),
 	/**  Fetches the card into the recording, or into a new one if none is given, and saves the agent. */
 	connect: (recording: RecordingId | null, address: string) => __TAURI_INVOKE<Connected>("connect", { recording, address }),
 	/**  Starts the demo agent and connects to it. */
 	connectDemo: (recording: RecordingId | null) => __TAURI_INVOKE<Connected>("connect_demo", { recording }),
+	options: (address: string) => __TAURI_INVOKE<AgentOptions>("options", { address }),
+	/**  Connects again with these options. */
+	setOptions: (recording: RecordingId | null, address: string, options: AgentOptions) => __TAURI_INVOKE<Connected>("set_options", { recording, address, options }),
+	/**  Applies a fix and connects again, perhaps at another address. No message is resent. Use `open_link` for `browse`. */
+	applyFix: (recording: RecordingId | null, address: string, fix: Fix) => __TAURI_INVOKE<Connected>("apply_fix", { recording, address, fix }),
+	extendedCard: (recording: RecordingId, address: string) => __TAURI_INVOKE<null>("extended_card", { recording, address }),
+	/**  Reads a URL, a file or a folder that lists cards. */
+	openRegistry: (location: string) => __TAURI_INVOKE<RegistrySummary>("open_registry", { location }),
+	/**  Every word must be in the name, the description or a skill; `tag:NAME` must be a whole tag, with - for a space. */
+	searchRegistry: (query: string, window: Window) => __TAURI_INVOKE<Page<RegistryEntry>>("search_registry", { query, window }),
+	/**  What to give `connect` for an entry. */
+	registryAddress: (index: number) => __TAURI_INVOKE<string | null>("registry_address", { index }),
 	/**  Connects first if need be, and returns once the message is on its way. The answer arrives as changes. */
 	send: (recording: RecordingId, address: string, draft: Draft) => __TAURI_INVOKE<null>("send", { recording, address, draft }),
 	/**  Asks the agent to cancel. A refusal is shown in the conversation. */
 	cancelTask: (recording: RecordingId, task: number) => __TAURI_INVOKE<null>("cancel_task", { recording, task }),
 	/**  Gets the task from the agent, and follows it if it is still working. */
 	refreshTask: (recording: RecordingId, task: number) => __TAURI_INVOKE<null>("refresh_task", { recording, task }),
+	subscribeTask: (recording: RecordingId, task: number) => __TAURI_INVOKE<null>("subscribe_task", { recording, task }),
+	/**  Gets any of the agent's tasks into the conversation, and returns its number there. */
+	openTask: (recording: RecordingId, address: string, id: string) => __TAURI_INVOKE<number | null>("open_task", { recording, address, id }),
+	listTasks: (recording: RecordingId, address: string, filter: ListFilter) => __TAURI_INVOKE<TaskListing>("list_tasks", { recording, address, filter }),
 	/**  Stops listening to one task, or to everything in the recording. The agent is not told. */
 	stop: (recording: RecordingId, task: number | null) => __TAURI_INVOKE<null>("stop", { recording, task }),
+	/**  All of the task's configs, or the one with this id. Their secrets are masked. */
+	pushConfigs: (recording: RecordingId, task: number, config: string | null) => __TAURI_INVOKE<PushConfig[]>("push_configs", { recording, task, config }),
+	/**  A null config stands for the app's own receiver. */
+	setPushConfig: (recording: RecordingId, task: number, config: PushConfig | null) => __TAURI_INVOKE<null>("set_push_config", { recording, task, config }),
+	deletePushConfig: (recording: RecordingId, task: number, config: string) => __TAURI_INVOKE<null>("delete_push_config", { recording, task, config }),
+	receiver: () => __TAURI_INVOKE<ReceiverView>("receiver"),
+	/**  Stops the receiver, which starts with these settings when it is next needed. */
+	setReceiver: (settings: ReceiverSettings) => __TAURI_INVOKE<null>("set_receiver", { settings }),
+	attachPath: (path: string) => __TAURI_INVOKE<Attachment>("attach_path", { path }),
+	/**  The copied files, or else the copied image; none if the clipboard holds neither. */
+	attachClipboard: () => __TAURI_INVOKE<Attachment[]>("attach_clipboard"),
+	detach: (attachment: number) => __TAURI_INVOKE<null>("detach", { attachment }),
+	/**  Asks for a file or a folder to read. Returns null if the user backed out. */
+	choosePath: (folder: boolean) => __TAURI_INVOKE<string | null>("choose_path", { folder }),
 	/**  Downloads a URL part into the recording, which gives the part its content. */
 	fetchUrl: (recording: RecordingId, url: string) => __TAURI_INVOKE<Content>("fetch_url", { recording, url }),
-	attachPath: (path: string) => __TAURI_INVOKE<Attachment>("attach_path", { path }),
-	detach: (attachment: number) => __TAURI_INVOKE<null>("detach", { attachment }),
+	/**  Asks where to save. Returns the path, or null if the user backed out. */
+	saveContent: (recording: RecordingId, content: Content, filename: string) => __TAURI_INVOKE<string | null>("save_content", { recording, content, filename }),
+	/**  Asks for a folder and saves every part in it. Returns the folder, or null if the user backed out. */
+	saveAll: (recording: RecordingId, body: BodyAt) => __TAURI_INVOKE<string | null>("save_all", { recording, body }),
+	/**  Opens an http or https link in the system's browser, and refuses any other. */
+	openLink: (url: string) => __TAURI_INVOKE<null>("open_link", { url }),
+	startup: () => __TAURI_INVOKE<Startup>("startup"),
+	/**  Newest first. */
+	recordings: (window: Window) => __TAURI_INVOKE<Page<RecordingEntry>>("recordings", { window }),
+	/**  Makes it the recording that the next launch shows. */
+	openRecording: (recording: RecordingId) => __TAURI_INVOKE<null>("open_recording", { recording }),
 	overview: (recording: RecordingId, at: number | null) => __TAURI_INVOKE<Overview>("overview", { recording, at }),
 	agent: (recording: RecordingId, at: number | null, address: string) => __TAURI_INVOKE<AgentView>("agent", { recording, at, address }),
 	/**  Where the next message to the agent can go. The first is the default. */
@@ -44,12 +78,6 @@ export const commands = {
 	jsonRows: (recording: RecordingId, content: Content, toggled: number[], window: Window) => __TAURI_INVOKE<Page<JsonRow>>("json_rows", { recording, content, toggled, window }),
 	/**  Pages count from 0. */
 	textPage: (recording: RecordingId, content: Content, page: number) => __TAURI_INVOKE<TextPage>("text_page", { recording, content, page }),
-	/**  Asks where to save. Returns the path, or null if the user backed out. */
-	saveContent: (recording: RecordingId, content: Content, filename: string) => __TAURI_INVOKE<string | null>("save_content", { recording, content, filename }),
-	/**  Asks for a folder and saves every part in it. Returns the folder, or null if the user backed out. */
-	saveAll: (recording: RecordingId, body: BodyAt) => __TAURI_INVOKE<string | null>("save_all", { recording, body }),
-	/**  Opens an http or https link in the system's browser, and refuses any other. */
-	openLink: (url: string) => __TAURI_INVOKE<null>("open_link", { url }),
 };
 
 /** Events */
@@ -65,6 +93,23 @@ export type AgentEntry = {
 	version: string | null,
 	demo: boolean,
 	reach: Reach,
+};
+
+/**  The user's choices for one agent. By default, its card decides. */
+export type AgentOptions = {
+	/**  In order of preference. If there are any, no other is used. */
+	bindings: Binding[],
+	/**  If given, no other is used. */
+	version: Version | null,
+	/**  Replaces the URL that the card gives. */
+	endpoint: string | null,
+	/**  The address is itself the endpoint, and no card is read. */
+	withoutCard: boolean,
+	tenant: string | null,
+	/**  The URIs of the extensions to activate. */
+	extensions: string[],
+	/**  Encode files twice, as version 0.3 of the Python SDK expects over HTTP+JSON and gRPC. */
+	doubleBase64: boolean,
 };
 
 export type AgentSummary = {
@@ -167,6 +212,10 @@ export type Card = {
 export type CardView = {
 	card: Card,
 	json: Content,
+	/**  Whether this is the extended card, which replaces the public one. */
+	extended: boolean,
+	/**  What is wrong with it. */
+	findings: Finding[],
 	url: string,
 	took: Millis,
 	position: number,
@@ -195,7 +244,7 @@ export type Connected = {
 /**  What the line to the agent is doing, which is not what the task is doing. */
 export type Connection = 
 /**  Sent; no response yet. */
-"calling" | "streaming" | "polling" | 
+"calling" | "streaming" | "polling" | "awaitingPush" | 
 /**  Closed after a final state or a bare message. */
 "finished" | 
 /**  Closed while the task waits for input or sign-in. */
@@ -222,7 +271,9 @@ export type Delivery =
 /**  One call that waits for the outcome. */
 "blocking" | 
 /**  One call that returns at once, then a get every so often. */
-"polling";
+"polling" | 
+/**  One call that returns at once, then the agent's calls to the app's receiver. */
+"push";
 
 /**  A message as the composer holds it. */
 export type Draft = {
@@ -231,6 +282,14 @@ export type Draft = {
 	metadata: string | null,
 	target: DraftTarget,
 	delivery: Delivery,
+	options?: DraftOptions,
+};
+
+export type DraftOptions = {
+	/**  Empty accepts anything. */
+	acceptedOutputModes: string[],
+	historyLength: number | null,
+	referenceTaskIds: string[],
 };
 
 export type DraftPart = { kind: "text"; text: string } | 
@@ -275,6 +334,19 @@ export type Finding = {
 	message: string,
 	remedy: string,
 };
+
+/**  A change to how an agent is reached. */
+export type Fix = 
+/**  Look for the card at another address. */
+{ kind: "address"; address: string } | 
+/**  Call this URL, not the card's. */
+{ kind: "endpoint"; url: string } | 
+/**  Take the address for an endpoint that has no card. */
+{ kind: "withoutCard"; binding: Binding } | 
+/**  Drop the chosen version, binding and endpoint. */
+{ kind: "followCard" } | { kind: "doubleBase64" } | 
+/**  Open a page, such as one for signing in, in the browser. */
+{ kind: "browse"; url: string };
 
 export type FrameView = {
 	position: number,
@@ -340,6 +412,22 @@ export type Lane = {
 	id: string,
 	title: string,
 	spans: LaneSpan[],
+	/**  Stretches after a cut in which nothing was heard of the task. */
+	gaps: LaneGap[],
+	/**  The latest push deliveries. */
+	deliveries: LaneMark[],
+};
+
+export type LaneGap = {
+	/**  The frame at which the stream was cut. */
+	position: number,
+	start: Millis,
+	end: Millis,
+};
+
+export type LaneMark = {
+	position: number,
+	at: Millis,
 };
 
 /**  A stay in one state. A final state has no length: `start == end`. */
@@ -350,6 +438,26 @@ export type LaneSpan = {
 	end: Millis,
 	/**  In clock time. */
 	duration: Millis,
+};
+
+export type ListFilter = {
+	contextId: string | null,
+	state: TaskState | null,
+	/**  RFC 3339. */
+	changedAfter: string | null,
+	pageSize: number | null,
+	pageToken: string | null,
+	historyLength: number | null,
+	includeArtifacts: boolean,
+};
+
+export type ListedTask = {
+	id: string,
+	contextId: string | null,
+	state: TaskState,
+	title: string | null,
+	/**  The time of its status, as the agent wrote it. */
+	changed: string | null,
 };
 
 /**  Where a message was first seen. */
@@ -374,6 +482,8 @@ export type Overview = {
 	/**  The position asked for. Frames count from 1; 0 is before the first. */
 	position: number,
 	lastPosition: number,
+	/**  The latest frame up to the position that has any bytes; 0 if none has. */
+	latestWithBytes: number,
 	/**  From the first frame to this position. */
 	elapsed: Millis,
 	agents: AgentSummary[],
@@ -420,12 +530,16 @@ export type Problem = {
 	remedy: string,
 	/**  What came back, if anything did. */
 	evidence: Evidence | null,
+	/**  Remedies that can be applied with one click, best first. */
+	fixes: Fix[],
 };
 
 /**  Coarse enough for a program to branch on. */
 export type ProblemKind = 
 /**  Something that the user typed or chose. */
-"input" | "unreachable" | "cardNotFound" | "cardInvalid" | "signIn" | "timeout" | 
+"input" | "unreachable" | "cardNotFound" | "cardInvalid" | "signIn" | 
+/**  Credentials were sent, and not accepted. */
+"signInRefused" | "timeout" | 
 /**  The agent answered with an A2A error. */
 "refused" | 
 /**  The answer was not A2A, or not all there. */
@@ -440,8 +554,32 @@ export type Provider = {
 	url: string | null,
 };
 
+export type PushConfig = {
+	id: string | null,
+	url: string,
+	token: string | null,
+	authScheme: string | null,
+	authCredentials: string | null,
+};
+
 /**  How the latest attempt to connect went, since the app started. */
 export type Reach = "untried" | "reached" | "failed";
+
+/**  Where the push receiver listens, and how agents reach it. */
+export type ReceiverSettings = {
+	/**  An IP address; 127.0.0.1 by default. */
+	host: string | null,
+	/**  Any free one by default. */
+	port: number | null,
+	/**  The base URL that agents are given, if it is not the receiver's own. */
+	publicUrl: string | null,
+};
+
+export type ReceiverView = {
+	settings: ReceiverSettings,
+	/**  Its address, while it runs. */
+	listening: string | null,
+};
 
 export type RecordingEntry = {
 	id: RecordingId,
@@ -453,6 +591,28 @@ export type RecordingEntry = {
 
 /**  Names an open or saved recording. */
 export type RecordingId = string;
+
+export type RegistryEntry = {
+	index: number,
+	name: string,
+	description: string | null,
+	/**  The card's own URL or file, if it has one. */
+	card: string | null,
+	endpoint: string | null,
+	/**  Such as "A2A 1.0 · JSON-RPC". */
+	interface: string | null,
+	skills: string[],
+	tags: string[],
+	/**  Set if a registry elsewhere points at this machine or a private network; ask before connecting. */
+	warning: string | null,
+};
+
+export type RegistrySummary = {
+	location: string,
+	count: number,
+	/**  Why each entry or file that is no agent was left out. */
+	skipped: string[],
+};
 
 export type Role = "user" | "agent" | "unknown";
 
@@ -476,7 +636,9 @@ export type RowBody = {
 	kind: "content",
 } & ContentRow | 
 /**  The task ended or began to wait, and the agent said nothing with it. */
-({ kind: "state"; state: TaskState }) & { problem?: never } | ({ kind: "problem"; problem: Problem }) & { state?: never };
+({ kind: "state"; state: TaskState }) & { address?: never; problem?: never } | 
+/**  `address` is the agent's, for applying the problem's fixes. */
+({ kind: "problem"; problem: Problem; address: string }) & { state?: never };
 
 export type SchemeRequirement = {
 	scheme: string,
@@ -540,6 +702,14 @@ export type Target = {
 };
 
 export type TargetKind = "answer" | "followUp" | "fresh";
+
+/**  One page of the tasks that an agent holds. */
+export type TaskListing = {
+	tasks: ListedTask[],
+	/**  Null on the last page. */
+	nextPageToken: string | null,
+	total: number | null,
+};
 
 export type TaskState = "submitted" | "working" | "input-required" | "auth-required" | "completed" | "failed" | "canceled" | "rejected" | "unknown";
 

@@ -75,11 +75,13 @@ fn other_form(route: &Route, operation: Operation, problem: &Problem) -> Option<
 impl Link {
     /// Fails as soon as the call would: before anything is sent.
     pub fn check(&self, call: &Call) -> Result<(), Problem> {
-        self.route.lock().check(call)
+        let route = self.route.lock().clone();
+        // Only gRPC can fail in the encoding, which is otherwise not worth doing twice.
+        if route.binding == Binding::Grpc { route.request(call, 0).map(drop) } else { route.check(call) }
     }
 
     /// Fails only if the call could not be made or recorded; how the agent took it is in the outcome.
-    pub(crate) async fn attempt(&self, job: &Job, call: &Call, retries: Option<u32>) -> Result<Finished, Problem> {
+    pub(crate) async fn attempt(&self, job: &Job, call: &Call) -> Result<Finished, Problem> {
         let operation = call.operation();
         if let Call::PushSet { config, .. } | Call::Send { options: SendOptions { push: Some(config), .. }, .. } = call
         {
@@ -92,7 +94,7 @@ impl Link {
         dialects
             .retain(|other| may_switch && self.reference.options.version.is_none_or(|asked| asked == other.version));
         let mut dialects = dialects.into_iter();
-        let (mut retries, mut redirected, mut redirects, mut first_refusal) = (retries, None, 0, None);
+        let (mut retries, mut redirected, mut redirects, mut first_refusal) = (None, None, 0, None);
         loop {
             let (mut finished, url) = self.exchange(job, call, &route, redirected.take(), retries).await?;
             retries = Some(finished.number);
@@ -125,7 +127,7 @@ impl Link {
 
     /// Makes the call, and fails if the agent did not take it.
     pub async fn call(&self, job: &Job, call: &Call) -> Result<Outcome, Problem> {
-        succeeded(self.attempt(job, call, None).await?.outcome)
+        succeeded(self.attempt(job, call).await?.outcome)
     }
 
     async fn exchange(

@@ -59,10 +59,10 @@ pub fn url_part(typed: &str) -> Result<Part, Problem> {
     Ok(Part { filename, media_type, ..Part::new(PartContent::Url(url.into())) })
 }
 
-/// `what` names the JSON in a message, such as "The data".
+/// `what` names the JSON in a message, such as "the data".
 fn json(what: &str, text: &[u8]) -> Result<RawJson, Problem> {
     serde_json::from_slice(without_bom(text)).map_err(|error| {
-        Problem::new(ProblemKind::Input, format!("{what} is not valid JSON"))
+        Problem::new(ProblemKind::Input, format!("Could not read {what}"))
             .cause(lens_protocol::json::why_invalid(text, &error))
             .remedy("Correct it there. JSON is UTF-8, takes straight double quotes, and has no comments or trailing commas.")
     })
@@ -76,7 +76,7 @@ pub fn data_part(what: &str, text: &[u8]) -> Result<Part, Problem> {
 pub fn message(parts: Vec<Part>, metadata: Option<&str>) -> Result<Message, Problem> {
     let metadata = metadata
         .filter(|text| !text.trim().is_empty())
-        .map(|text| json("The metadata", text.as_bytes()))
+        .map(|text| json("the metadata", text.as_bytes()))
         .transpose()?;
     if metadata.as_ref().is_some_and(|json| !json.get().starts_with('{')) {
         return Err(Problem::new(ProblemKind::Input, "The metadata is not a JSON object")

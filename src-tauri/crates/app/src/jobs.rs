@@ -3,6 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use lens_protocol::problem::{Problem, ProblemKind};
+use lens_protocol::view::Connection;
 use parking_lot::Mutex;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
@@ -16,7 +18,8 @@ pub struct Progress {
     pub stop: CancellationToken,
     /// The number of its latest exchange.
     pub exchange: Mutex<u32>,
-    pub polled_task: Mutex<Option<u32>>,
+    /// The task that it follows between exchanges, and how.
+    pub follows: Mutex<Option<(u32, Connection)>>,
 }
 
 /// The recording is live for as long as one of these exists.
@@ -33,6 +36,23 @@ impl Job {
         session.jobs.lock().push(progress.clone());
         let deadline = time_limit.and_then(|limit| Instant::now().checked_add(limit));
         Self { session: session.clone(), progress, deadline, _running: session.tracker.token() }
+    }
+
+    pub(crate) fn follow(&self, task: u32, how: Connection) {
+        *self.progress.follows.lock() = Some((task, how));
+        self.session.store.changed.notify_one();
+    }
+
+    /// Waits, unless the user stops the job or its time runs out first.
+    pub(crate) async fn wait(&self, event: impl Future) -> Result<(), Problem> {
+        let timed_out = || {
+            Problem::new(ProblemKind::Timeout, "Gave up waiting for the task")
+                .cause("The time limit ran out while it was still working.")
+                .remedy("It goes on at the agent. Get it later, or allow more time.")
+        };
+        let limit = self.deadline.map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()));
+        let waited = self.progress.stop.run_until_cancelled(tokio::time::timeout(limit, event)).await;
+        waited.ok_or_else(crate::calls::stopped)?.map(drop).map_err(|_| timed_out())
     }
 
     pub fn session(&self) -> &Arc<Session> {

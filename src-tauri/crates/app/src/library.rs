@@ -1,8 +1,10 @@
 //! What the window keeps between launches: the saved agents, and the folder of recordings.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use lens_protocol::decode::read_card;
 use lens_protocol::problem::{Problem, ProblemKind};
 use lens_protocol::view::{Millis, Page, Window};
 use lens_recording::{EXTENSION, Recording};
@@ -10,13 +12,14 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use crate::folders::{Folders, replace_file, storage_problem};
-use crate::types::{AgentOptions, RecordingEntry, RecordingId};
+use crate::types::{AgentOptions, ReceiverSettings, RecordingEntry, RecordingId};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Settings {
     pub agents: Vec<SavedAgent>,
     pub last_recording: Option<RecordingId>,
+    pub receiver: ReceiverSettings,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -68,6 +71,21 @@ impl Library {
         let (path, text) =
             (self.settings_path(), serde_json::to_vec_pretty(&settings).expect("settings are plain data"));
         replace_file(&path, &text).map_err(|error| storage_problem("save the settings", &path, error))
+    }
+
+    /// Keeps a pasted card as a file, which is then the agent's address. The same card gets the same file.
+    pub fn keep_card(&self, json: &str) -> Result<PathBuf, Problem> {
+        read_card(&mut Default::default(), json.as_bytes()).map_err(|why| {
+            Problem::new(ProblemKind::CardInvalid, "This is not an A2A agent card")
+                .cause(why)
+                .remedy("Paste the whole of a card's JSON.")
+        })?;
+        let mut hasher = DefaultHasher::new();
+        json.hash(&mut hasher);
+        let path = self.folders.settings.join(format!("cards/{:016x}.json", hasher.finish()));
+        replace_file(&path, json.as_bytes())
+            .map_err(|error| storage_problem("keep the card", &path, error))
+            .map(|()| path)
     }
 
     /// A recording in the library is named by its file; one from elsewhere, by its whole path.

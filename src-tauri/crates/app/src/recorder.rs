@@ -40,7 +40,10 @@ pub struct Store {
     pub failure: OnceLock<Problem>,
     /// Ends all work: the recording is closing or cannot be written.
     pub halt: CancellationToken,
+    /// Wakes the window.
     pub changed: Arc<Notify>,
+    /// Wakes the jobs that wait for something to be said.
+    pub folded: Notify,
 }
 
 enum Request {
@@ -97,6 +100,7 @@ impl Store {
                 }
                 listener.pause();
                 self.changed.notify_one();
+                self.folded.notify_waiters();
             }
             waiting.into_iter().for_each(|reply| reply.send(()).unwrap_or_default());
         }

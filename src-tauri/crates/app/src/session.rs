@@ -85,6 +85,7 @@ impl Session {
             failure: Default::default(),
             halt: CancellationToken::new(),
             changed,
+            folded: Notify::new(),
         });
         store.catch_up(u32::MAX).map_err(|error| unreadable(path.unwrap_or(Path::new("memory")), error))?;
         Ok(Arc::new(Self {
@@ -104,7 +105,7 @@ impl Session {
             Present {
                 source: self.store.source.get().copied().filter(|_| !jobs.is_empty()),
                 now: (!jobs.is_empty()).then(lens_client::now),
-                polled_tasks: jobs.iter().filter_map(|job| *job.polled_task.lock()).collect(),
+                followed: jobs.iter().filter_map(|job| *job.follows.lock()).collect(),
             }
         };
         let fold = self.store.fold.read();
@@ -124,8 +125,8 @@ impl Session {
 
     pub(crate) fn task_of(&self, job: &Progress) -> Option<u32> {
         let (source, exchange) = (*self.store.source.get()?, *job.exchange.lock());
-        let polled = *job.polled_task.lock();
-        polled.or_else(|| self.view(Some(u32::MAX), |moment| moment.task_of_exchange(source, exchange)))
+        let followed = job.follows.lock().map(|(task, _)| task);
+        followed.or_else(|| self.view(Some(u32::MAX), |moment| moment.task_of_exchange(source, exchange)))
     }
 
     /// Stops listening to one task, or to everything. The agent is not told.
@@ -142,8 +143,12 @@ impl Session {
         self.store.file.lock().finish();
     }
 
+    pub(crate) fn next_number(&self) -> u32 {
+        self.exchange_count.fetch_add(1, Ordering::Relaxed) + 1
+    }
+
     pub(crate) fn next_exchange(&self, job: &Job) -> u32 {
-        let number = self.exchange_count.fetch_add(1, Ordering::Relaxed) + 1;
+        let number = self.next_number();
         *job.progress.exchange.lock() = number;
         number
     }

@@ -6,9 +6,10 @@ use lens_protocol::encode::Call;
 use lens_protocol::frame::EndReason;
 use lens_protocol::problem::{Problem, ProblemKind};
 use lens_protocol::query::{Outcome, TaskProgress};
+use lens_protocol::view::Connection;
 use tokio::time::Instant;
 
-use crate::calls::{stopped, succeeded};
+use crate::calls::succeeded;
 use crate::jobs::Job;
 use crate::link::Link;
 
@@ -43,20 +44,38 @@ fn id_of(job: &Job, task: u32) -> String {
     job.session.view(None, |moment| moment.task_ref(task)).expect("the fold named this task").id
 }
 
+async fn await_push(job: &Job, task: u32) -> Result<(), Problem> {
+    job.follow(task, Connection::AwaitingPush);
+    loop {
+        let news = job.session.store.folded.notified();
+        let TaskProgress { state, moved, .. } = progress(job, task);
+        if state.is_final() || state.is_waiting() && moved {
+            return Ok(());
+        }
+        job.wait(news).await?;
+    }
+}
+
 impl Link {
     /// Makes the call and follows its task, if it has one, to a final or waiting state. A message is sent only once.
     pub async fn turn(&self, job: &Job, call: &Call, follow: Follow) -> Result<Option<u32>, Problem> {
-        let outcome = self.attempt(job, call, None).await?.outcome;
+        let outcome = self.attempt(job, call).await?.outcome;
         let Some(task) = outcome.task else { return succeeded(outcome).map(|_| None) };
-        let was_cut = is_cut(&outcome);
+        let (was_cut, began_with_task) = (is_cut(&outcome), outcome.had_snapshot);
         if was_cut {
             self.resubscribe(job, task).await?;
         } else {
             succeeded(outcome)?;
         }
-        // Whatever was said in the gap is in the stored task alone.
-        let answers = matches!(call, Call::Send { options, .. } if !options.blocking && !options.stream);
-        self.poll(job, task, follow, was_cut, answers).await.map(|()| Some(task))
+        let options = if let Call::Send { options, .. } = call { Some(options) } else { None };
+        let answers = options.is_some_and(|options| !options.blocking && !options.stream);
+        let is_pushed = answers && options.is_some_and(|options| options.push.is_some());
+        if is_pushed {
+            await_push(job, task).await?;
+        }
+        // What was said in a gap, or before a subscription began, or left out of a push, is only in the stored task.
+        let must_ask = was_cut || is_pushed || matches!(call, Call::Subscribe { .. }) && !began_with_task;
+        self.poll(job, task, follow, must_ask, answers).await.map(|()| Some(task))
     }
 
     /// Subscribes again for as long as each new stream brings news.
@@ -64,7 +83,7 @@ impl Link {
         let call = Call::Subscribe { task: id_of(job, task) };
         loop {
             let (before, began) = (progress(job, task).event_count, Instant::now());
-            let outcome = self.attempt(job, &call, None).await?.outcome;
+            let outcome = self.attempt(job, &call).await?.outcome;
             let brought_news = progress(job, task).event_count > before + 1 && began.elapsed() > Duration::from_secs(1);
             match outcome.reason {
                 EndReason::TimedOut => return succeeded(outcome).map(drop),
@@ -91,10 +110,8 @@ impl Link {
             if state.ends_turn() && !awaits_uptake && !must_ask {
                 return Ok(());
             }
-            *job.progress.polled_task.lock() = Some(task);
-            job.session.store.changed.notify_one();
-            let wake = job.deadline.map_or(Instant::now() + wait, |deadline| deadline.min(Instant::now() + wait));
-            job.progress.stop.run_until_cancelled(tokio::time::sleep_until(wake)).await.ok_or_else(stopped)?;
+            job.follow(task, Connection::Polling);
+            job.wait(tokio::time::sleep(wait)).await?;
             wait = (wait * 2).max(FIRST_POLL_WAIT).min(follow.poll_interval);
             match self.call(job, &call).await {
                 Ok(_) => (polls, failures, must_ask) = (polls + 1, 0, false),

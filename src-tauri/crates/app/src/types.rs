@@ -1,6 +1,7 @@
 //! What the window and the actions pass to each other, beyond the fold's views.
 
 use lens_protocol::dialect::{Binding, Version};
+use lens_protocol::model::TaskState;
 use lens_protocol::problem::Problem;
 use lens_protocol::view::{Interface, Millis, Size, TargetKind};
 use serde::{Deserialize, Serialize};
@@ -92,6 +93,17 @@ pub struct Draft {
     pub metadata: Option<String>,
     pub target: DraftTarget,
     pub delivery: Delivery,
+    #[serde(default)]
+    pub options: DraftOptions,
+}
+
+#[derive(Debug, Clone, Default, Deserialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct DraftOptions {
+    /// Empty accepts anything.
+    pub accepted_output_modes: Vec<String>,
+    pub history_length: Option<u32>,
+    pub reference_task_ids: Vec<String>,
 }
 
 #[derive(Debug, Clone, Deserialize, Type)]
@@ -130,6 +142,8 @@ pub enum Delivery {
     Blocking,
     /// One call that returns at once, then a get every so often.
     Polling,
+    /// One call that returns at once, then the agent's calls to the app's receiver.
+    Push,
 }
 
 /// A file that waits to be sent.
@@ -150,4 +164,71 @@ pub enum Change {
     Recording { recording: RecordingId, position: u32, problem: Option<Problem> },
     /// The list of agents or of recordings.
     Library,
+}
+
+/// One page of the tasks that an agent holds.
+#[derive(Debug, Clone, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct TaskListing {
+    pub tasks: Vec<ListedTask>,
+    /// Null on the last page.
+    pub next_page_token: Option<String>,
+    pub total: Option<u32>,
+}
+
+#[derive(Debug, Clone, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct ListedTask {
+    pub id: String,
+    pub context_id: Option<String>,
+    pub state: TaskState,
+    pub title: Option<String>,
+    /// The time of its status, as the agent wrote it.
+    pub changed: Option<String>,
+}
+
+/// Where the push receiver listens, and how agents reach it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct ReceiverSettings {
+    /// An IP address; 127.0.0.1 by default.
+    pub host: Option<String>,
+    /// Any free one by default.
+    pub port: Option<u16>,
+    /// The base URL that agents are given, if it is not the receiver's own.
+    pub public_url: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct ReceiverView {
+    pub settings: ReceiverSettings,
+    /// Its address, while it runs.
+    pub listening: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct RegistrySummary {
+    pub location: String,
+    pub count: u32,
+    /// Why each entry or file that is no agent was left out.
+    pub skipped: Vec<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct RegistryEntry {
+    pub index: u32,
+    pub name: String,
+    pub description: Option<String>,
+    /// The card's own URL or file, if it has one.
+    pub card: Option<String>,
+    pub endpoint: Option<String>,
+    /// Such as "A2A 1.0 · JSON-RPC".
+    pub interface: Option<String>,
+    pub skills: Vec<String>,
+    pub tags: Vec<String>,
+    /// Set if a registry elsewhere points at this machine or a private network; ask before connecting.
+    pub warning: Option<String>,
 }

@@ -38,6 +38,14 @@ pub enum Command {
     /// Work with an agent's tasks
     #[command(subcommand)]
     Task(TaskCommand),
+    /// List the agents in a registry
+    Registry {
+        /// A URL, a file or a folder that lists cards
+        location: String,
+        /// Words to find in names, descriptions, skills and tags; tag:NAME for a whole tag
+        #[arg(long, value_name = "WORDS", default_value = "", hide_default_value = true)]
+        search: String,
+    },
     /// Print what a recording holds
     Show {
         file: PathBuf,
@@ -146,7 +154,7 @@ pub struct Send {
     #[arg(long)]
     pub stream: bool,
     /// Print the task at once, without waiting for it
-    #[arg(long = "async", conflicts_with_all = ["stream", "wait", "poll"])]
+    #[arg(long = "async", conflicts_with_all = ["stream", "wait", "poll", "push"])]
     pub return_at_once: bool,
     /// Wait for the task, which is the default
     #[arg(long)]
@@ -154,6 +162,18 @@ pub struct Send {
     /// Wait by polling, not by holding one call open
     #[arg(long)]
     pub poll: bool,
+    /// Wait for push notifications, at a receiver that runs for as long as the command does
+    #[arg(long, conflicts_with = "poll")]
+    pub push: bool,
+    /// The address that the receiver listens on [default: 127.0.0.1]
+    #[arg(long, requires = "push")]
+    pub host: Option<String>,
+    /// The receiver's port [default: any free one]
+    #[arg(long, requires = "push")]
+    pub port: Option<u16>,
+    /// The URL by which the agent reaches the receiver, if it is elsewhere
+    #[arg(long, value_name = "URL", requires = "push")]
+    pub public_url: Option<String>,
     #[command(flatten)]
     pub agent: Agent,
 }

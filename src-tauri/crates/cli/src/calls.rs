@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use clap::ArgMatches;
-use lens_app::types::AgentOptions;
-use lens_app::{Credentials, Folders, Follow, Job, Link, Reference, Session};
+use lens_app::types::{AgentOptions, ReceiverSettings};
+use lens_app::{Credentials, Folders, Follow, Job, Link, Receiver, Reference, Session};
 use lens_protocol::encode::{Call, ListFilter, SendOptions};
 use lens_protocol::model::PushConfig;
 use lens_protocol::problem::{Problem, ProblemKind};
@@ -123,12 +123,17 @@ pub async fn send(send: Send, format: Format, matches: &ArgMatches) -> Result<()
     let printer = Printer::new(format, send.stream, true);
     recorded(&send.agent, &printer, async |job, reference| {
         let link = Link::connect(job, reference).await?;
+        let receiver = Receiver::new(&ReceiverSettings {
+            host: send.host.clone(),
+            port: send.port,
+            public_url: send.public_url.clone(),
+        })?;
         let options = SendOptions {
-            stream: send.stream && !send.poll && link.can_stream(),
-            blocking: !(send.stream || send.poll || send.return_at_once),
+            stream: send.stream && !send.poll && !send.push && link.can_stream(),
+            blocking: !(send.stream || send.poll || send.push || send.return_at_once),
             accepted_output_modes: send.accept.clone(),
             history_length: send.history,
-            push: None,
+            push: if send.push { Some(receiver.hook(job.session(), &link).await?) } else { None },
         };
         let call = Call::Send { message, options };
         if send.return_at_once {

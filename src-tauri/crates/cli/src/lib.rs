@@ -8,6 +8,7 @@ mod calls;
 mod failure;
 mod message;
 mod printer;
+mod registry;
 mod show;
 mod text;
 
@@ -38,6 +39,7 @@ async fn run(command: Command, format: Format, matches: &ArgMatches) -> Result<(
         Command::Card(command) => calls::card(command, format).await,
         Command::Send(send) => calls::send(send, format, matches.subcommand_matches("send").unwrap_or(matches)).await,
         Command::Task(command) => calls::task(command, format).await,
+        Command::Registry { location, search } => registry::list(&location, &search, format).await,
         Command::Show { file, at } => show::show(&file, at, format),
         Command::DemoServer { host, port } => demo_server((host, port).into()).await,
     }

@@ -18,7 +18,7 @@ fn data_part(path: &Path) -> Result<Part, Problem> {
     let read = std::io::stdin().take(compose::MAX_FILE_BYTES + 1).read_to_end(&mut text);
     match read.map_err(|error| Problem::new(ProblemKind::Input, "Could not read stdin").cause(error))? {
         length if length as u64 > compose::MAX_FILE_BYTES => Err(compose::too_large("stdin")),
-        _ => compose::data_part("The data on stdin", &text),
+        _ => compose::data_part("the data on stdin", &text),
     }
 }
 

@@ -112,7 +112,7 @@ impl Page {
         parts.iter().for_each(|part| self.part(&PartLine::of(part)));
     }
 
-    fn list(&mut self, label: &str, items: &[impl AsRef<str>]) {
+    pub fn list(&mut self, label: &str, items: &[impl AsRef<str>]) {
         let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
         self.optional(label, Some(items.join(", ")).filter(|joined| !joined.is_empty()));
     }

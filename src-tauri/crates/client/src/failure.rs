@@ -26,7 +26,7 @@ pub fn ending(error: &reqwest::Error) -> Ending {
         EndReason::UnknownHost
     } else if error.is_connect() || error.is_builder() {
         EndReason::NoConnection
-    } else if says("invalid HTTP version") || says("invalid HTTP status") {
+    } else if says("invalid HTTP version") || says("invalid HTTP status") || says("frame with invalid size") {
         EndReason::NotHttp
     } else {
         EndReason::Broken

@@ -14,6 +14,7 @@ use lens_protocol::frame::{
     EndReason, Ending, Frame, FrameKind, Headers, MAX_FRAME_BYTES, RequestContext, RequestHead, ResponseHead, header,
 };
 use lens_protocol::framing::Splitter;
+use lens_protocol::grpc::is_grpc;
 use reqwest::header::HeaderMap;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
@@ -42,8 +43,8 @@ pub fn now() -> i64 {
 }
 
 /// One pool of connections for each kind of destination, made when first needed.
-fn pool(url: &Url) -> Result<reqwest::Client, Ending> {
-    static POOLS: [OnceLock<Result<reqwest::Client, Ending>>; 4] = [const { OnceLock::new() }; 4];
+fn pool(url: &Url, grpc: bool) -> Result<reqwest::Client, Ending> {
+    static POOLS: [OnceLock<Result<reqwest::Client, Ending>>; 8] = [const { OnceLock::new() }; 8];
     let (tls, loopback) = (url.scheme() == "https", is_loopback(url));
     let build = || {
         let mut builder = reqwest::Client::builder()
@@ -56,15 +57,18 @@ fn pool(url: &Url) -> Result<reqwest::Client, Ending> {
             // Reading the system's roots takes longer than a whole call on loopback.
             builder = builder.tls_certs_only([]);
         }
+        if grpc {
+            builder = builder.http2_prior_knowledge().http2_adaptive_window(true).no_gzip();
+        }
         if loopback {
             builder = builder.no_proxy();
         }
         builder.build().map_err(|error| failure::ending(&error))
     };
-    POOLS[usize::from(tls) | usize::from(loopback) << 1].get_or_init(build).clone()
+    POOLS[usize::from(tls) | usize::from(loopback) << 1 | usize::from(grpc) << 2].get_or_init(build).clone()
 }
 
-fn headers_of(map: &HeaderMap) -> Headers {
+pub fn headers_of(map: &HeaderMap) -> Headers {
     map.iter().map(|(name, value)| (name.to_string(), String::from_utf8_lossy(value.as_bytes()).into_owned())).collect()
 }
 
@@ -97,7 +101,7 @@ impl Exchange {
     }
 
     /// Only waiting for the agent is interrupted, never the delivery of what has arrived.
-    async fn from_agent<T>(&self, wait: impl Future<Output = reqwest::Result<T>>) -> Result<T, Ending> {
+    async fn wait_for_agent<T>(&self, wait: impl Future<Output = reqwest::Result<T>>) -> Result<T, Ending> {
         let time_up = async {
             match self.deadline {
                 Some(deadline) => tokio::time::sleep_until(deadline).await,
@@ -115,14 +119,14 @@ impl Exchange {
     async fn receive(&self, body: Bytes, splitter: &mut Splitter, sink: &impl FrameSink) -> Result<Ending, Ending> {
         let WireRequest { method, url, headers, .. } = &self.request;
         let method = method.parse().expect("methods are constants");
-        let mut request = pool(url)?.request(method, url.clone());
+        let mut request = pool(url, is_grpc(headers))?.request(method, url.clone());
         for (name, value) in headers {
             request = request.header(name, value);
         }
         if !body.is_empty() {
             request = request.body(body);
         }
-        let (parts, mut body) = http::Response::from(self.from_agent(request.send()).await?).into_parts();
+        let (parts, mut body) = http::Response::from(self.wait_for_agent(request.send()).await?).into_parts();
         let head = ResponseHead { status: parts.status.as_u16(), headers: headers_of(&parts.headers) };
         let content_type = header(&head.headers, "content-type").unwrap_or_default();
         let is_call = self.context.purpose.is_none();
@@ -132,7 +136,7 @@ impl Exchange {
         sink.deliver(vec![self.frame(FrameKind::Response(head.into()), Bytes::new())]).await;
 
         let mut ending = Ending::new(EndReason::Closed, "");
-        while let Some(piece) = self.from_agent(async { body.frame().await.transpose() }).await? {
+        while let Some(piece) = self.wait_for_agent(async { body.frame().await.transpose() }).await? {
             ending.trailers.extend(piece.trailers_ref().map(headers_of).unwrap_or_default());
             splitter.push(piece.data_ref().map(|data| &data[..]).unwrap_or_default());
             let time = now();

@@ -52,9 +52,9 @@ pub fn ending(ending: &Ending, url: &str) -> Option<Problem> {
         ),
         EndReason::NotHttp => (
             Unreachable,
-            format!("{host} did not answer in HTTP"),
-            "This may be a gRPC port, or one that expects TLS".into(),
-            "Use the agent's HTTP port, where its card is, or try https://.",
+            format!("{host} speaks another protocol"),
+            "The port speaks something else: gRPC where HTTP was expected, the reverse, or TLS".into(),
+            "Use the agent's HTTP port, where its card is, or check the binding and the scheme.",
         ),
         EndReason::Broken => (
             BadResponse,
@@ -75,7 +75,8 @@ pub fn ending(ending: &Ending, url: &str) -> Option<Problem> {
             "Have the agent send large files as URL parts.",
         ),
     };
-    let detail = if ending.detail.is_empty() { String::new() } else { format!(" ({})", ending.detail) };
+    let adds_nothing = ending.detail.is_empty() || ending.reason == EndReason::ConnectionRefused;
+    let detail = if adds_nothing { String::new() } else { format!(" ({})", ending.detail) };
     Some(Problem::new(kind, title).cause(format!("{cause}{detail}.")).remedy(remedy))
 }
 
@@ -105,9 +106,7 @@ pub fn response(head: &ResponseHead, body: &[u8], why: &str, operation: Operatio
     let (kind, title, remedy) = match status {
         401 | 403 => {
             let challenge = header(&head.headers, "www-authenticate").map(|value| format!(" It asks for: {value}"));
-            return Problem::new(ProblemKind::SignIn, "The agent wants you to sign in")
-                .cause(format!("{cause}{}", challenge.unwrap_or_default()))
-                .remedy("Give it credentials that it accepts: --bearer or --api-key on the command line.");
+            return sign_in(format!("{cause}{}", challenge.unwrap_or_default()));
         }
         300..400 => {
             let location = header(&head.headers, "location").unwrap_or("nowhere");
@@ -161,7 +160,19 @@ pub fn response(head: &ResponseHead, body: &[u8], why: &str, operation: Operatio
     Problem::new(kind, title).cause(cause).remedy(remedy)
 }
 
-pub fn refusal(error: &AgentError, version: Option<Version>) -> Problem {
+pub fn sign_in(cause: String) -> Problem {
+    Problem::new(ProblemKind::SignIn, "The agent wants you to sign in")
+        .cause(cause)
+        .remedy("Give credentials that it accepts: in the address (user:password@ or ?key=), or with --bearer or --api-key on the command line.")
+}
+
+pub fn wrong_push_token() -> Problem {
+    Problem::new(ProblemKind::BadResponse, "A push delivery was refused")
+        .cause("It did not bear the token that the agent was given, so it was not applied to any task.")
+        .remedy("The agent should send the config's token in X-A2A-Notification-Token, or its credentials in Authorization.")
+}
+
+pub fn refusal(error: &AgentError, version: Option<Version>, operation: Operation) -> Problem {
     let name = error.code.and_then(|code| error_name(code, version));
     let remedy = match error.code.filter(|_| name.is_some()) {
         Some(-32001) => "The agent may have restarted, or may not keep tasks. Start a new task.",
@@ -182,7 +193,7 @@ pub fn refusal(error: &AgentError, version: Option<Version>) -> Problem {
         (None, Some(code)) => format!("Error {code}: "),
         _ => String::new(),
     };
-    Problem::new(ProblemKind::Refused, "The agent answered with an error")
+    Problem::new(ProblemKind::Refused, format!("The agent answered the {} call with an error", operation.label()))
         .cause(format!("{label}{}", error.message))
         .remedy(remedy)
         .with_error_code(error.code)

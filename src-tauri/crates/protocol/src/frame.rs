@@ -79,6 +79,8 @@ pub enum Purpose {
     Card,
     Download,
     Webhook,
+    /// A push delivery with the wrong token: recorded, and not believed.
+    RefusedWebhook,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -10,6 +10,7 @@ use eventsource_stream::Eventsource;
 use futures_util::{FutureExt, StreamExt, stream};
 
 use crate::frame::FrameKind;
+use crate::grpc;
 use crate::json::without_bom;
 
 const SSE_STARTS: [&[u8]; 5] = [b"data:", b"event:", b"id:", b"retry:", b":"];
@@ -24,6 +25,7 @@ enum Framing {
     /// JSON of which the first line has not yet ended.
     Json,
     JsonLines,
+    Grpc,
     Whole,
 }
 
@@ -38,7 +40,11 @@ pub struct Splitter {
 impl Splitter {
     pub fn new(stream_expected: bool, content_type: &str) -> Self {
         let labelled_sse = content_type.contains("text/event-stream");
-        let framing = if stream_expected { Framing::Undecided { labelled_sse } } else { Framing::Whole };
+        let framing = match stream_expected {
+            true if content_type.starts_with(grpc::CONTENT_TYPE) => Framing::Grpc,
+            true => Framing::Undecided { labelled_sse },
+            false => Framing::Whole,
+        };
         Self { framing, pending: BytesMut::new(), scanned: 0 }
     }
 
@@ -57,6 +63,7 @@ impl Splitter {
         }
         let end = match self.framing {
             Framing::Sse => self.end_of_sse_event(),
+            Framing::Grpc => grpc::framed_length(&self.pending).filter(|&length| length <= self.pending.len()),
             Framing::Json | Framing::JsonLines => self.end_of_json_line(),
             Framing::Undecided { .. } | Framing::Whole => None,
         }?;
@@ -67,7 +74,9 @@ impl Splitter {
     /// What is left when the response ends: a whole body, or a last event that was not terminated.
     pub fn finish(self) -> Option<(FrameKind, Bytes)> {
         let kind = match self.framing {
-            Framing::Sse | Framing::JsonLines | Framing::Undecided { labelled_sse: true } => FrameKind::Event,
+            Framing::Sse | Framing::Grpc | Framing::JsonLines | Framing::Undecided { labelled_sse: true } => {
+                FrameKind::Event
+            }
             _ => FrameKind::Body,
         };
         (!self.pending.is_empty()).then(|| (kind, self.pending.freeze()))

@@ -2,3 +2,4 @@
 
 pub mod demo;
 mod listen;
+pub mod push;

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use lens_protocol::problem::{Problem, ProblemKind};
+use lens_protocol::encode::Call;
+use lens_protocol::problem::{Fix, Problem, ProblemKind};
 use lens_protocol::view::AgentView;
 use lens_server::demo::DemoServer;
 
@@ -68,7 +69,7 @@ impl Lens {
         Ok(())
     }
 
-    fn options_for(&self, address: &str) -> AgentOptions {
+    pub fn options_for(&self, address: &str) -> AgentOptions {
         let chosen = self.known_agents.lock().get(address).and_then(|known| known.options.clone());
         let saved =
             || self.saved_agents().into_iter().find(|agent| agent.address == address).map(|agent| agent.options);
@@ -80,15 +81,61 @@ impl Lens {
         Reference::new(address, self.options_for(address), credentials.unwrap_or_default())
     }
 
-    /// Fetches the card into the recording, or into a new one, and saves the agent if it has one.
+    /// Fetches the card into the recording, or into a new one, and saves the agent if it can be called.
+    /// `typed` is an address, a card file's path, or a card.
     pub async fn connect(&self, recording: Option<RecordingId>, typed: &str) -> Result<Connected, Problem> {
-        let (address, credentials) = Address::parse(typed)?;
+        let card = typed.trim().trim_start_matches('\u{feff}');
+        let (address, credentials) = if card.starts_with('{') {
+            (Address::CardFile(self.library.keep_card(card)?), Credentials::default())
+        } else {
+            Address::parse(typed)?
+        };
         let address = self.wake_if_demo(address.name()).await?;
         self.known_agents.lock().entry(address.clone()).or_default().credentials.include(credentials);
         let recording = recording.map_or_else(|| self.new_recording(), Ok)?;
         let link = self.link_afresh(&self.session(&recording)?, &address).await;
         let interface = link.as_ref().ok().map(|link| link.interface());
         Ok(Connected { recording, address, interface, problem: link.err() })
+    }
+
+    /// Connects again with these options, which are saved if that works.
+    pub async fn set_options(
+        &self,
+        recording: Option<RecordingId>,
+        address: &str,
+        options: AgentOptions,
+    ) -> Result<Connected, Problem> {
+        let credentials = self.reference(address)?.credentials;
+        let Reference { options, credentials, .. } = Reference::new(address, options, credentials)?;
+        self.known_agents
+            .lock()
+            .insert(address.into(), KnownAgent { reached: None, credentials, options: Some(options) });
+        self.connect(recording, address).await
+    }
+
+    /// Changes how the agent is reached and connects again. It sends no message: that is for the user to do.
+    pub async fn apply_fix(
+        &self,
+        recording: Option<RecordingId>,
+        address: &str,
+        fix: Fix,
+    ) -> Result<Connected, Problem> {
+        let mut options = self.options_for(address);
+        match fix {
+            Fix::Address { address } => return self.connect(recording, &address).await,
+            Fix::Endpoint { url } => options.endpoint = Some(url),
+            Fix::WithoutCard { binding } => (options.without_card, options.bindings) = (true, vec![binding]),
+            Fix::FollowCard => (options.bindings, options.version, options.endpoint) = (Vec::new(), None, None),
+            Fix::DoubleBase64 => options.double_base64 = true,
+            Fix::Browse { .. } => {}
+        }
+        self.set_options(recording, address, options).await
+    }
+
+    /// Gets the extended card, which the agent's view then shows in place of the public one.
+    pub async fn extended_card(&self, recording: &RecordingId, address: &str) -> Result<(), Problem> {
+        let session = self.session(recording)?;
+        self.link(&session, address).await?.call(&Job::start(&session, None), &Call::ExtendedCard).await.map(drop)
     }
 
     pub async fn connect_demo(&self, recording: Option<RecordingId>) -> Result<Connected, Problem> {

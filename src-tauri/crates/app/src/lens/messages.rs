@@ -1,10 +1,10 @@
-//! Sending, canceling and refreshing. How each goes is told by the recording, not by what these return.
+//! Sending a message. How it goes is told by the recording, not by what this returns.
 
 use std::sync::Arc;
 
 use lens_protocol::encode::{Call, SendOptions};
 use lens_protocol::model::{Message, Part};
-use lens_protocol::problem::{Problem, ProblemKind};
+use lens_protocol::problem::Problem;
 use lens_protocol::view::TargetKind;
 
 use super::Lens;
@@ -15,7 +15,7 @@ use crate::session::Session;
 use crate::turn::Follow;
 use crate::types::{Delivery, Draft, DraftPart, RecordingId};
 
-fn follow_in_background(session: &Arc<Session>, link: Arc<Link>, call: Call) {
+pub(super) fn follow_in_background(session: &Arc<Session>, link: Arc<Link>, call: Call) {
     let job = Job::start(session, None);
     // Every failure from here on is a row in the conversation, or the recording's own failure.
     tokio::spawn(async move { link.turn(&job, &call, Follow::default()).await });
@@ -25,7 +25,7 @@ impl Lens {
     fn message(&self, draft: &Draft) -> Result<Message, Problem> {
         let part = |part: &DraftPart| match part {
             DraftPart::Text { text } => Ok(Part::text(text)),
-            DraftPart::Data { json } => compose::data_part("The data", json.as_bytes()),
+            DraftPart::Data { json } => compose::data_part("the data", json.as_bytes()),
             DraftPart::Url { url } => compose::url_part(url),
             DraftPart::File { attachment } => self.attachments.part(*attachment),
         };
@@ -39,6 +39,8 @@ impl Lens {
             }
             TargetKind::Fresh => {}
         }
+        let more = draft.options.reference_task_ids.iter().filter(|id| !message.reference_task_ids.contains(id));
+        message.reference_task_ids.extend(more.cloned().collect::<Vec<_>>());
         Ok(message)
     }
 
@@ -50,7 +52,13 @@ impl Lens {
         let options = SendOptions {
             stream: draft.delivery == Delivery::Stream && link.can_stream(),
             blocking: draft.delivery == Delivery::Blocking,
-            ..SendOptions::default()
+            accepted_output_modes: draft.options.accepted_output_modes.clone(),
+            history_length: draft.options.history_length,
+            push: if draft.delivery == Delivery::Push {
+                Some(self.receiver()?.hook(&session, &link).await?)
+            } else {
+                None
+            },
         };
         let call = Call::Send { message: message.into(), options };
         link.check(&call)?;
@@ -59,28 +67,6 @@ impl Lens {
             if let DraftPart::File { attachment } = part {
                 self.attachments.remove(attachment);
             }
-        }
-        Ok(())
-    }
-
-    pub async fn cancel_task(&self, recording: &RecordingId, task: u32) -> Result<(), Problem> {
-        self.call_about(recording, task, |task| Call::Cancel { task }).await
-    }
-
-    pub async fn refresh_task(&self, recording: &RecordingId, task: u32) -> Result<(), Problem> {
-        self.call_about(recording, task, |task| Call::Get { task, history_length: None }).await
-    }
-
-    /// Makes the call, then follows the task if it goes on and nothing is following it yet.
-    async fn call_about(&self, recording: &RecordingId, task: u32, call: fn(String) -> Call) -> Result<(), Problem> {
-        let session = self.session(recording)?;
-        let found = session.view(None, |moment| moment.task_ref(task));
-        let found = found.ok_or_else(|| Problem::new(ProblemKind::Input, "That task is not in the recording"))?;
-        let link = self.link(&session, &found.address).await?;
-        if session.jobs_on(Some(task)).is_empty() {
-            follow_in_background(&session, link, call(found.id));
-        } else {
-            link.attempt(&Job::start(&session, None), &call(found.id), None).await?;
         }
         Ok(())
     }

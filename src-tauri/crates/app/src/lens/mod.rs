@@ -3,6 +3,8 @@
 mod agents;
 mod changes;
 mod messages;
+mod services;
+mod tasks;
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -17,6 +19,8 @@ use tokio::sync::Notify;
 use crate::attachments::Attachments;
 use crate::folders::Folders;
 use crate::library::Library;
+use crate::push::Receiver;
+use crate::registry::Registry;
 use crate::session::Session;
 use crate::types::{RecordingEntry, RecordingId, Startup};
 
@@ -27,6 +31,8 @@ pub struct Lens {
     known_agents: Mutex<HashMap<String, agents::KnownAgent>>,
     attachments: Attachments,
     demo: tokio::sync::OnceCell<DemoServer>,
+    receiver: Mutex<Option<Arc<Receiver>>>,
+    registry: Mutex<Option<Arc<Registry>>>,
     fingerprint_key: OnceLock<Vec<u8>>,
     changed: Arc<Notify>,
     /// Counts the changes to the list of agents.
@@ -41,6 +47,8 @@ impl Lens {
             known_agents: Default::default(),
             attachments: Default::default(),
             demo: Default::default(),
+            receiver: Default::default(),
+            registry: Default::default(),
             fingerprint_key: Default::default(),
             changed: Default::default(),
             agents_version: Default::default(),

@@ -5,6 +5,7 @@ use percent_encoding::percent_decode_str;
 use super::Reader;
 use crate::dialect::{Binding, OPERATIONS, Operation, Shape, VERSION_HEADER, Version};
 use crate::frame::{Purpose, RequestHead, header};
+use crate::grpc::{self, Direction};
 use crate::json::Json;
 use crate::model::Message;
 
@@ -39,13 +40,16 @@ pub fn recognise(head: &RequestHead, body: &[u8]) -> Recognised {
         found.operation = match purpose {
             Purpose::Card => Operation::Card,
             Purpose::Download => Operation::Download,
-            Purpose::Webhook => Operation::Webhook,
+            Purpose::Webhook | Purpose::RefusedWebhook => Operation::Webhook,
         };
         return found;
     }
-    let json = Json::parse(body).unwrap_or_default();
+    let is_grpc = grpc::is_grpc(&head.headers);
+    let translated = is_grpc.then(|| by_service(&mut found, path, body).unwrap_or_default());
+    let json = Json::parse(translated.as_deref().unwrap_or(body)).unwrap_or_default();
     let says_1_0 = header(&head.headers, VERSION_HEADER).and_then(Version::parse) == Some(Version::V1_0);
     let params = match json.str_at("method") {
+        _ if is_grpc => &json,
         Some(method) => {
             by_method(&mut found, method, head.context.version);
             json.get("params").unwrap_or(&Json::Null)
@@ -60,7 +64,14 @@ pub fn recognise(head: &RequestHead, body: &[u8]) -> Recognised {
     }
     found.message = params.get("message").map(|message| Reader::expecting(found.shape()).message(message));
     let named = ["taskId", "id"].iter().find_map(|name| params.str_at(name)).map(String::from);
-    found.task_id = found.task_id.take().or(named).or_else(|| found.message.as_ref()?.task_id.clone());
+    let resource =
+        ["name", "parent"].iter().find_map(|name| params.str_at(name)?.strip_prefix("tasks/")?.split('/').next());
+    found.task_id = found
+        .task_id
+        .take()
+        .or(named)
+        .or(resource.map(String::from))
+        .or_else(|| found.message.as_ref()?.task_id.clone());
     if let Some(message) = &mut found.message {
         message.context_id = message.context_id.take().or(params.str_at("sessionId").map(String::from));
     }
@@ -82,6 +93,17 @@ fn by_method(found: &mut Recognised, method: &str, declared: Option<Version>) {
         found.operation = names.operation;
         return;
     }
+}
+
+/// Also returns the request as JSON.
+fn by_service(found: &mut Recognised, path: &str, body: &[u8]) -> Option<Vec<u8>> {
+    let (before, method) = path.rsplit_once('/')?;
+    let (endpoint, service) = before.rsplit_once('/')?;
+    let version = [Version::V1_0, Version::V0_3].into_iter().find(|version| grpc::service(*version) == service)?;
+    let names = OPERATIONS.iter().find(|names| names.name(version, Binding::Grpc) == Some(method))?;
+    (found.operation, found.binding, found.version) = (names.operation, Some(Binding::Grpc), Some(version));
+    found.endpoint = endpoint.into();
+    grpc::to_json(version, names.operation, Direction::Request, body).ok()
 }
 
 fn by_path(found: &mut Recognised, verb: &str, path: &str, says_1_0: bool) {

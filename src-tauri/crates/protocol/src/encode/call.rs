@@ -8,6 +8,7 @@ use url::Url;
 use super::Writer;
 use crate::dialect::{Binding, Operation, OperationNames, Shape, VERSION_HEADER, Version, interface_label};
 use crate::frame::Headers;
+use crate::grpc::{self, Direction};
 use crate::json::{Json, object};
 use crate::model::{Message, PartContent, PushConfig, TaskState};
 use crate::problem::{Problem, ProblemKind};
@@ -150,7 +151,8 @@ impl Route {
                 request.body =
                     object! { "jsonrpc" => "2.0", "id" => rpc_id, "method" => method, "params" => params }.to_vec();
             }
-            Binding::Rest | Binding::Grpc => self.rest(&mut request, call, names, name),
+            Binding::Rest => self.rest(&mut request, call, names, name),
+            Binding::Grpc => return self.grpc(request, call, name),
         }
         // application/a2a+json, which 1.0 recommends for HTTP+JSON, is refused by some servers; this is by none.
         if !request.body.is_empty() {
@@ -198,6 +200,23 @@ impl Route {
             let raw = value.to_raw();
             request.url.query_pairs_mut().append_pair(name, value.as_str().unwrap_or(raw.get()));
         }
+    }
+
+    fn grpc(&self, mut request: WireRequest, call: &Call, method: &str) -> Result<WireRequest, Problem> {
+        request.url.set_path(&format!(
+            "{}/{}/{method}",
+            self.url.path().trim_end_matches('/'),
+            grpc::service(self.version)
+        ));
+        request.headers.retain(|(name, _)| name != "accept");
+        request.headers.extend([("content-type".into(), grpc::CONTENT_TYPE.into()), ("te".into(), "trailers".into())]);
+        let json = self.params(call).to_vec();
+        request.body = grpc::from_json(self.version, call.operation(), Direction::Request, &json).map_err(|why| {
+            Problem::new(ProblemKind::Input, "This cannot be sent over gRPC")
+                .cause(why)
+                .remedy("Correct it, or use another binding.")
+        })?;
+        Ok(request)
     }
 
     fn tenant(&self) -> Option<&String> {

@@ -7,18 +7,11 @@ use super::records::{EntryKind, Exchange, Observer};
 use super::{Fold, Heard};
 use crate::decode::{Reader, Reply, read_reply, recognise};
 use crate::dialect::{Operation, interface_label};
-use crate::frame::{EndReason, Ending, Frame, FrameKind, RequestHead, ResponseHead, header};
+use crate::frame::{EndReason, Ending, Frame, FrameKind, Purpose, RequestHead, ResponseHead, header};
+use crate::grpc::{self, Direction};
 use crate::model::{Part, PartContent, Update};
 use crate::problem::{Problem, ProblemKind};
 use crate::{explain, framing, rules};
-
-/// The JSON that a frame carries, if it carries any bytes that could be JSON.
-pub fn payload(frame: &Frame) -> Option<Cow<'_, [u8]>> {
-    match frame.kind {
-        FrameKind::Event => framing::event_payload(&frame.bytes),
-        _ => (!frame.bytes.is_empty()).then(|| frame.bytes[..].into()),
-    }
-}
 
 fn label(reply: &Reply) -> &'static str {
     match reply {
@@ -37,13 +30,29 @@ fn label(reply: &Reply) -> &'static str {
 }
 
 impl Exchange {
+    /// The JSON that a frame carries, if any. The error is a sentence.
+    pub(crate) fn payload<'f>(&self, frame: &'f Frame) -> Result<Option<Cow<'f, [u8]>>, String> {
+        let (headers, direction) = match &frame.kind {
+            FrameKind::Request(head) => (Some(&head.headers), Direction::Request),
+            _ => (self.response.as_ref().map(|(_, head)| &head.headers), Direction::Response),
+        };
+        match self.call.version.filter(|_| headers.is_some_and(grpc::is_grpc)) {
+            _ if frame.bytes.is_empty() => Ok(None),
+            Some(version) => {
+                grpc::to_json(version, self.call.operation, direction, &frame.bytes).map(|json| Some(json.into()))
+            }
+            None if frame.kind == FrameKind::Event => Ok(framing::event_payload(&frame.bytes)),
+            None => Ok(Some(frame.bytes[..].into())),
+        }
+    }
+
     /// A card read from a file has no response head, and counts as found.
-    fn head(&self) -> Cow<'_, ResponseHead> {
+    pub(super) fn head(&self) -> Cow<'_, ResponseHead> {
         let absent = || Cow::Owned(ResponseHead { status: 200, headers: Vec::new() });
         self.response.as_ref().map_or_else(absent, |(_, head)| Cow::Borrowed(head))
     }
 
-    fn status(&self) -> Option<u16> {
+    pub(super) fn status(&self) -> Option<u16> {
         self.response.as_ref().map(|(_, head)| head.status)
     }
 
@@ -52,13 +61,13 @@ impl Exchange {
     }
 
     fn is_about_a_task(&self) -> bool {
-        use Operation::{Cancel, Get, Send, Stream, Subscribe};
-        matches!(self.call.operation, Send | Stream | Get | Cancel | Subscribe)
+        use Operation::{Cancel, Get, Send, Stream, Subscribe, Webhook};
+        matches!(self.call.operation, Send | Stream | Get | Cancel | Subscribe | Webhook)
     }
 }
 
 impl Fold {
-    pub(super) fn begin(&mut self, frame: &Frame, head: &RequestHead) {
+    pub(super) fn begin(&mut self, frame: &Frame, head: &RequestHead, listener: &mut dyn FnMut(Heard<'_>)) {
         let mut call = recognise(head, &frame.bytes);
         let message = call.message.take();
         let retries = head.context.retries.and_then(|number| self.exchange_index.get(&(frame.source, number)).copied());
@@ -67,6 +76,7 @@ impl Fold {
             since: self.position(),
             source: frame.source,
             request: head.clone(),
+            had_credentials: frame.masks.iter().any(|mask| mask.place != "bytes"),
             call,
             agent: None,
             thread: None,
@@ -78,6 +88,7 @@ impl Fold {
             fault: None,
             answered: false,
             streamed: false,
+            had_snapshot: false,
             task: None,
             reply: None,
             download: None,
@@ -89,7 +100,9 @@ impl Fold {
         }
         let agent = self.agent_called(index);
         self.exchanges[index].agent = Some(agent);
-        if let Some(earlier) = self.exchanges[index].retries {
+        if self.exchanges[index].call.operation == Operation::Webhook {
+            self.delivered(index, frame, listener);
+        } else if let Some(earlier) = self.exchanges[index].retries {
             self.take_over(index, earlier);
         } else if self.exchanges[index].is_about_a_task() {
             let named = self.exchanges[index].call.task_id.as_ref();
@@ -100,6 +113,17 @@ impl Fold {
             if let Some(message) = message {
                 self.message_sent(index, task, message);
             }
+        }
+    }
+
+    /// An agent's call to the push receiver, whose request is what the agent says.
+    fn delivered(&mut self, index: usize, frame: &Frame, listener: &mut dyn FnMut(Heard<'_>)) {
+        let problem = match self.exchanges[index].request.context.purpose {
+            Some(Purpose::RefusedWebhook) => Some(explain::wrong_push_token()),
+            _ => self.reply_received(index, &frame.bytes, 200, listener).err().map(|why| explain::broken_event(&why)),
+        };
+        if let Some(problem) = problem {
+            self.exchanges[index].fault = Some(problem.seen_at(self.position(), None, &frame.bytes));
         }
     }
 
@@ -131,17 +155,20 @@ impl Fold {
         let exchange = &self.exchanges[index];
         let (operation, head) = (exchange.call.operation, exchange.head());
         let is_sse = || header(&head.headers, "content-type").is_some_and(|found| found.contains("text/event-stream"));
-        let mislabelled =
-            operation.streams() && !exchange.answered && (!is_sse() || framing::is_json_line(&frame.bytes));
-        let status = head.status;
+        let mislabelled = operation.streams()
+            && !exchange.answered
+            && !grpc::is_grpc(&head.headers)
+            && (!is_sse() || framing::is_json_line(&frame.bytes));
+        let (status, payload) = (head.status, exchange.payload(frame));
         self.exchanges[index].streamed |= is_event;
         self.label_frame(if is_event { "event" } else { "body" });
-        let Some(payload) = payload(frame) else { return self.label_frame("heartbeat") };
-        let outcome = match operation {
-            Operation::Card | Operation::Download if status >= 300 => Err(String::new()),
-            Operation::Card => self.card_fetched(index, &frame.bytes),
-            Operation::Download => return self.downloaded(index, frame),
-            _ => self.reply_received(index, &payload, status, listener),
+        let outcome = match (operation, payload) {
+            (Operation::Card | Operation::Download, _) if status >= 300 => Err(String::new()),
+            (Operation::Card, _) => self.card_fetched(index, &frame.bytes),
+            (Operation::Download, _) => return self.downloaded(index, frame),
+            (_, Ok(None)) => return self.label_frame("heartbeat"),
+            (_, Ok(Some(payload))) => self.reply_received(index, &payload, status, listener),
+            (_, Err(why)) => Err(why),
         };
         let exchange = &mut self.exchanges[index];
         let (position, status) = (self.ticks.len() as u32, exchange.status());
@@ -164,7 +191,7 @@ impl Fold {
         }
     }
 
-    pub(super) fn reply_received(
+    fn reply_received(
         &mut self,
         index: usize,
         payload: &[u8],
@@ -191,7 +218,11 @@ impl Fold {
         let position = self.position();
         let exchange = &mut self.exchanges[index];
         if let Reply::Error(error) = &reply {
-            exchange.fault = Some(explain::refusal(error, version).seen_at(position, exchange.status(), payload));
+            exchange.fault = Some(explain::refusal(error, version, exchange.call.operation).seen_at(
+                position,
+                exchange.status(),
+                payload,
+            ));
             return Ok(());
         }
         exchange.answered = true;
@@ -218,45 +249,12 @@ impl Fold {
             return;
         }
         self.exchanges[index].ending = Some((position, ending.clone()));
-        let Some(problem) = self.why_it_failed(index, ending) else { return self.ended_well(index, ending) };
+        let Some(problem) = self.failure(index, ending) else { return self.ended_well(index, ending) };
         if problem.kind == ProblemKind::Cut {
             self.find(rules::STREAM_CUT.broken(problem.cause.clone()));
         }
         let thread = self.thread_for_problem(index);
         self.exchanges[index].problem = Some(self.add_problem(thread, problem));
-    }
-
-    fn why_it_failed(&mut self, index: usize, ending: &Ending) -> Option<Problem> {
-        let position = self.position();
-        let fault = self.exchanges[index].fault.take();
-        let exchange = &self.exchanges[index];
-        let (status, operation) = (exchange.status(), exchange.call.operation);
-        let here = |problem: Problem| Some(problem.seen_at(position, status, b""));
-        if fault.as_ref().is_some_and(|fault| fault.kind == ProblemKind::Refused) {
-            return fault;
-        }
-        if ending.reason == EndReason::Stopped {
-            return None;
-        }
-        let is_over = matches!(ending.reason, EndReason::Closed | EndReason::Broken);
-        if is_over && exchange.streamed && exchange.answered {
-            let (changed, state) = *self.tasks[exchange.task?].states.0.last()?;
-            // A stream that answers a question can begin with the task still waiting, so that alone settles nothing.
-            let waits = state.is_waiting() && (changed > exchange.since || ending.reason == EndReason::Closed);
-            let seconds = (self.time_of(position) - self.time_of(exchange.since)) as f64 / 1e6;
-            return if state.is_final() || waits { None } else { here(explain::cut(ending, state, seconds)) };
-        }
-        if let Some(problem) = explain::ending(ending, &exchange.request.url) {
-            let evidence = fault.and_then(|fault| fault.evidence);
-            return if evidence.is_some() { Some(Problem { evidence, ..problem }) } else { here(problem) };
-        }
-        let succeeded = status.is_some_and(|status| status < 300);
-        match operation {
-            _ if fault.is_some() || exchange.answered => fault,
-            Operation::PushDelete | Operation::Download | Operation::Webhook if succeeded => None,
-            Operation::Stream | Operation::Subscribe if succeeded => here(explain::empty_stream()),
-            _ => here(explain::response(&exchange.head(), b"", "", operation)),
-        }
     }
 
     /// A download counts only once it is known to be whole.

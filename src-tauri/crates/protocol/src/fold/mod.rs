@@ -8,6 +8,7 @@ mod agents;
 mod artifacts;
 pub(crate) mod body;
 mod exchanges;
+mod failures;
 mod messages;
 pub(crate) mod records;
 mod tasks;
@@ -15,7 +16,6 @@ pub(crate) mod text;
 
 use std::collections::HashMap;
 
-pub use exchanges::payload;
 use records::{Agent, ArtifactRecord, CardRecord, Exchange, MessageRecord, Place, TaskRecord, Thread, Tick};
 
 use crate::decode::Reply;
@@ -24,8 +24,10 @@ use crate::frame::{Frame, FrameKind};
 use crate::problem::Problem;
 use crate::rules::Note;
 
-/// On the timeline, a pause with nothing open counts for no more than this.
-const LONGEST_PAUSE_MICROS: i64 = 10_000_000;
+/// On the timeline, a pause with nothing open counts for no more than this while a task is unfinished.
+const LONGEST_WAIT_MICROS: i64 = 10_000_000;
+/// And for no more than this when none is.
+const LONGEST_IDLE_MICROS: i64 = 100_000;
 
 /// A reply as it passes through the fold, for those who print replies as they come.
 pub struct Heard<'a> {
@@ -47,6 +49,7 @@ pub struct Fold {
     pub(crate) exchange_index: HashMap<(u32, u32), usize>,
     /// How many exchanges each source has open.
     open_by_source: HashMap<u32, u32>,
+    unfinished_tasks: usize,
     /// By address.
     pub(crate) places: HashMap<String, Place>,
     pub(crate) agents: Vec<Agent>,
@@ -82,7 +85,7 @@ impl Fold {
         self.tick(frame, exchange);
         let Some(exchange) = exchange else { return };
         match &frame.kind {
-            FrameKind::Request(head) => self.begin(frame, head),
+            FrameKind::Request(head) => self.begin(frame, head, listener),
             FrameKind::Response(head) => self.exchanges[exchange].response = Some((self.position(), (**head).clone())),
             FrameKind::Body | FrameKind::Event => self.receive(exchange, frame, listener),
             FrameKind::End(ending) => self.end(exchange, ending),
@@ -91,7 +94,11 @@ impl Fold {
 
     fn tick(&mut self, frame: &Frame, exchange: Option<usize>) {
         let open = self.open_by_source.entry(frame.source).or_default();
-        let longest = if *open > 0 { i64::MAX } else { LONGEST_PAUSE_MICROS };
+        let longest = match (*open, self.unfinished_tasks) {
+            (0, 0) => LONGEST_IDLE_MICROS,
+            (0, _) => LONGEST_WAIT_MICROS,
+            _ => i64::MAX,
+        };
         match frame.kind {
             FrameKind::Request(_) => *open += 1,
             FrameKind::End(_) => *open = open.saturating_sub(1),
@@ -102,7 +109,13 @@ impl Fold {
             let time = frame.time.max(last.time);
             (time, last.axis.saturating_add(time.saturating_sub(last.time).min(longest)))
         });
-        self.ticks.push(Tick { time, axis, exchange: exchange.map(|index| index as u32), label: "frame" });
+        self.ticks.push(Tick {
+            time,
+            axis,
+            exchange: exchange.map(|index| index as u32),
+            label: "frame",
+            has_bytes: !frame.bytes.is_empty(),
+        });
     }
 
     fn label_frame(&mut self, label: &'static str) {

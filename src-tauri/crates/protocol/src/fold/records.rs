@@ -64,6 +64,7 @@ pub struct Tick {
     pub axis: i64,
     pub exchange: Option<u32>,
     pub label: &'static str,
+    pub has_bytes: bool,
 }
 
 #[derive(Debug)]
@@ -71,6 +72,7 @@ pub struct Exchange {
     pub since: u32,
     pub source: u32,
     pub request: RequestHead,
+    pub had_credentials: bool,
     /// Without its message, which has a record of its own.
     pub call: Recognised,
     pub agent: Option<usize>,
@@ -87,6 +89,7 @@ pub struct Exchange {
     pub fault: Option<Problem>,
     pub answered: bool,
     pub streamed: bool,
+    pub had_snapshot: bool,
     /// The task that the answer was about.
     pub task: Option<usize>,
     /// An answer that is no part of a conversation, such as a list of tasks.

@@ -35,6 +35,7 @@ impl Fold {
 
     fn snapshot(&mut self, exchange: usize, observer: Observer, snapshot: Task) {
         let task = self.task_heard_of(exchange, snapshot.ids);
+        self.exchanges[exchange].had_snapshot = true;
         self.history(task, observer, snapshot.history, &snapshot.status);
         for artifact in snapshot.artifacts {
             self.artifact_in_snapshot(task, observer, artifact, snapshot.status.state.ends_turn());
@@ -71,6 +72,8 @@ impl Fold {
         if changes {
             self.check_still_open(task, observer, &format!("The state {}", state.name()));
             self.tasks[task].states.push(position, state);
+            self.unfinished_tasks += usize::from(!state.is_final());
+            self.unfinished_tasks -= usize::from(known.is_some_and(|known| !known.is_final()));
         }
         let heard = status.message.map(|message| self.status_message(task, observer, message, state, in_snapshot));
         if changes && state.ends_turn() && !heard.is_some_and(|(_, is_new)| is_new) {

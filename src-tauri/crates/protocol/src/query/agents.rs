@@ -2,7 +2,8 @@
 
 use super::Moment;
 use super::content::ContentKey;
-use crate::fold::records::{CardRecord, Exchange, by};
+use crate::dialect::Operation;
+use crate::fold::records::{CardRecord, Exchange, Thread, by};
 use crate::frame::{EndReason, header};
 use crate::problem::{Problem, ProblemKind};
 use crate::view::{AgentView, Attempt, CardView, Target, TargetKind};
@@ -10,6 +11,12 @@ use crate::view::{AgentView, Attempt, CardView, Target, TargetKind};
 impl Moment<'_> {
     pub(super) fn agent_index(&self, address: &str) -> Option<usize> {
         self.fold.places.get(address)?.agent.at(self.position).copied()
+    }
+
+    /// The address that the thread's agent was last called by.
+    pub(super) fn address_of(&self, thread: &Thread) -> String {
+        let called = self.exchanges_of(thread).rev().find_map(|exchange| exchange.request.context.address.as_ref());
+        called.unwrap_or(&self.fold.agents[thread.agent].address).clone()
     }
 
     fn card_of(&self, agent: usize) -> Option<(u32, usize, &CardRecord)> {
@@ -28,6 +35,8 @@ impl Moment<'_> {
             CardView {
                 card: record.card.clone(),
                 json: ContentKey::Card(index).into(),
+                extended: exchange.call.operation == Operation::ExtendedCard,
+                findings: self.findings_at(position),
                 url: exchange.request.url.clone(),
                 took: self.between(exchange.since, position),
                 position,
@@ -81,7 +90,7 @@ impl Moment<'_> {
         let weight = |(exchange, problem): &(&&Exchange, &Problem)| {
             let asked_for_card = exchange.request.url.contains(".json") || search.len() == 1;
             match (problem.kind, problem.http_status()) {
-                (ProblemKind::SignIn, _) => 0,
+                (ProblemKind::SignIn | ProblemKind::SignInRefused, _) => 0,
                 (ProblemKind::Unreachable | ProblemKind::Timeout, _) => 1,
                 (_, Some(300..400)) => 5,
                 (_, Some(404 | 405 | 410)) => 3,

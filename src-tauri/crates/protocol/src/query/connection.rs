@@ -1,6 +1,7 @@
 //! What the line to the agent is doing for a thread.
 
 use super::Moment;
+use crate::dialect::Operation;
 use crate::fold::records::{Exchange, Thread, by};
 use crate::frame::EndReason;
 use crate::problem::ProblemKind;
@@ -8,7 +9,7 @@ use crate::view::Connection;
 
 impl Connection {
     pub fn is_active(self) -> bool {
-        matches!(self, Self::Calling | Self::Streaming | Self::Polling)
+        matches!(self, Self::Calling | Self::Streaming | Self::Polling | Self::AwaitingPush)
     }
 }
 
@@ -20,19 +21,22 @@ impl Moment<'_> {
 
     /// The state, and a sentence about it.
     pub(super) fn connection(&self, thread: &Thread) -> (Connection, String) {
-        let exchanges = thread.exchanges.until(self.position).iter().map(|(_, index)| &self.fold.exchanges[*index]);
+        let exchanges = self.exchanges_of(thread);
         let task = self.task_of(thread);
         let is_streaming =
             |exchange: &Exchange| exchange.call.operation.streams() && by(&exchange.response, self.position).is_some();
         let mut open = exchanges.clone().filter(|exchange| self.is_open(exchange));
-        let polled =
-            self.present.as_ref().zip(task).is_some_and(|(now, task)| now.polled_tasks.contains(&(task as u32)));
+        let followed =
+            self.present.iter().flat_map(|present| &present.followed).find(|(own, _)| Some(*own as usize) == task);
+        let followed = followed.map(|(_, how)| *how);
         if open.clone().any(is_streaming) {
             let last_event = thread.events.until(self.position).last().map_or(thread.since, |(position, ())| *position);
             let quiet = (self.since(last_event).0 / 1000.0) as u64;
             let silence = if quiet >= 3 { format!("; no event for {quiet} s") } else { String::new() };
             return (Connection::Streaming, format!("Stream open{silence}"));
-        } else if polled {
+        } else if followed == Some(Connection::AwaitingPush) {
+            return (Connection::AwaitingPush, "Waiting for the agent to call the push receiver".into());
+        } else if followed.is_some() {
             return (Connection::Polling, "Asking the agent for the task every so often".into());
         } else if open.next().is_some() {
             return (Connection::Calling, "Waiting for the agent's response".into());
@@ -46,14 +50,24 @@ impl Moment<'_> {
                 .filter(|&end| end <= self.position)
                 .unwrap_or(exchange.since)
         };
-        let Some(last) = exchanges.max_by_key(ended_at) else {
+        let Some(last) = exchanges.clone().max_by_key(ended_at) else {
             return (Connection::Detached, "Nothing is open".into());
         };
         let state = task.and_then(|task| self.fold.tasks[task].states.at(self.position)).copied();
-        let what = if last.call.operation.streams() { "Stream closed by the agent" } else { "Answered" };
+        let what = match last.call.operation {
+            operation if operation.streams() => "Stream closed by the agent",
+            Operation::Webhook => "Notified",
+            _ => "Answered",
+        };
+        // Calls that failed to pick the task up again do not change what happened to its stream.
+        let mut failures =
+            exchanges.rev().map_while(|exchange| Some((self.problem_of(exchange)?, exchange.message.is_some())));
+        let is_cut = failures
+            .find(|(problem, sent)| problem.kind == ProblemKind::Cut || *sent)
+            .is_some_and(|(problem, _)| problem.kind == ProblemKind::Cut);
         let reason = by(&last.ending, self.position).map(|ending| ending.reason);
         let (connection, detail) = match (self.problem_of(last), state, reason) {
-            (Some(problem), ..) if problem.kind == ProblemKind::Cut => {
+            (Some(problem), ..) if is_cut || problem.kind == ProblemKind::Cut => {
                 (Connection::Cut, "Stream cut while the task was working".into())
             }
             (Some(problem), ..) => (Connection::Failed, problem.title.clone()),

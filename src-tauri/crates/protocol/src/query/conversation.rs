@@ -96,7 +96,12 @@ impl Moment<'_> {
                 }
                 EntryKind::Problem(index) => {
                     let problem = self.fold.problems[index].clone();
-                    add(&format!("p{index}"), 0, entry.position, RowBody::Problem { problem });
+                    add(
+                        &format!("p{index}"),
+                        0,
+                        entry.position,
+                        RowBody::Problem { problem, address: self.address_of(thread) },
+                    );
                     continue;
                 }
                 EntryKind::Message { message, .. } => {

@@ -4,7 +4,6 @@ use std::borrow::Cow;
 
 use super::Moment;
 use super::content::ContentKey;
-use crate::fold;
 use crate::frame::{Frame, FrameKind};
 use crate::json::without_bom;
 use crate::view::{ExchangeView, Finding, FrameView, Millis, Size};
@@ -22,9 +21,16 @@ impl Moment<'_> {
         }
     }
 
+    pub(super) fn findings_at(&self, position: u32) -> Vec<Finding> {
+        let first = self.fold.findings.partition_point(|(at, _)| *at < position);
+        let findings = self.fold.findings[first..].iter().take_while(|(at, _)| *at == position);
+        findings.map(|&(position, note)| self.finding(position, note)).collect()
+    }
+
     /// The JSON that the frame carries, without its framing.
     pub fn payload<'f>(&self, frame: &'f Frame) -> Option<Cow<'f, [u8]>> {
-        fold::payload(frame)
+        let exchange = self.fold.ticks.get(frame.position.checked_sub(1)? as usize)?.exchange?;
+        self.fold.exchanges[exchange as usize].payload(frame).ok()?
     }
 
     pub fn frame(&self, frame: &Frame) -> Option<FrameView> {
@@ -38,13 +44,13 @@ impl Moment<'_> {
             FrameKind::Body | FrameKind::Event => (tick.label.into(), None),
             FrameKind::End(ending) => {
                 let detail = if ending.detail.is_empty() { String::new() } else { format!(": {}", ending.detail) };
-                (format!("end of {operation}"), Some(format!("{}{detail}", ending.reason.label())))
+                let trailers: String =
+                    ending.trailers.iter().map(|(name, value)| format!("\n{name}: {value}")).collect();
+                (format!("end of {operation}"), Some(format!("Ending: {}{detail}{trailers}", ending.reason.label())))
             }
         };
         let is_json =
             |payload: Cow<'_, [u8]>| serde_json::from_slice::<serde::de::IgnoredAny>(without_bom(&payload)).is_ok();
-        let first = self.fold.findings.partition_point(|(at, _)| *at < position);
-        let findings = self.fold.findings[first..].iter().take_while(|(at, _)| *at == position);
         let response = exchange.response.as_ref().map(|(_, head)| head);
         Some(FrameView {
             position,
@@ -61,7 +67,7 @@ impl Moment<'_> {
                 status: response.map(|head| head.status),
                 response_headers: response.map(|head| head.headers.clone()).unwrap_or_default(),
             },
-            findings: findings.map(|&(position, note)| self.finding(position, note)).collect(),
+            findings: self.findings_at(position),
         })
     }
 }

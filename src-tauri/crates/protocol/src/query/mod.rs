@@ -14,8 +14,8 @@ pub use outcome::{Outcome, TaskProgress, TaskRef};
 pub use summary::*;
 
 use crate::fold::Fold;
-use crate::fold::records::{Thread, by};
-use crate::view::{AgentSummary, Millis, Overview};
+use crate::fold::records::{Exchange, Thread, by};
+use crate::view::{AgentSummary, Connection, Millis, Overview};
 
 /// What only the process that is recording knows. It matters at the last position alone.
 #[derive(Debug, Clone, Default)]
@@ -24,7 +24,8 @@ pub struct Present {
     pub source: Option<u32>,
     /// Microseconds since 1970, while anything is going on.
     pub now: Option<i64>,
-    pub polled_tasks: Vec<u32>,
+    /// Tasks that are being followed between exchanges: by polling, or by waiting for a push.
+    pub followed: Vec<(u32, Connection)>,
 }
 
 pub struct Moment<'a> {
@@ -72,6 +73,10 @@ impl Moment<'_> {
         self.existing(&self.fold.threads, |thread| thread.since)
     }
 
+    fn exchanges_of<'t>(&'t self, thread: &'t Thread) -> impl DoubleEndedIterator<Item = &'t Exchange> + Clone {
+        thread.exchanges.until(self.position).iter().map(|(_, index)| &self.fold.exchanges[*index])
+    }
+
     fn task_of(&self, thread: &Thread) -> Option<usize> {
         by(&thread.task, self.position).copied()
     }
@@ -99,6 +104,10 @@ impl Moment<'_> {
         Overview {
             position: self.position,
             last_position: fold.position(),
+            latest_with_bytes: fold.ticks[..self.position as usize]
+                .iter()
+                .rposition(|tick| tick.has_bytes)
+                .map_or(0, |index| index as u32 + 1),
             elapsed: self.between(1, self.position),
             agents: agents
                 .map(|(index, agent)| AgentSummary { name: self.agent_name(index), address: agent.address.clone() })

@@ -14,6 +14,8 @@ pub struct Outcome {
     /// Whether the agent said anything but an error.
     pub answered: bool,
     pub task: Option<u32>,
+    /// Whether the whole task was among what it said.
+    pub had_snapshot: bool,
     pub reply: Option<Box<Reply>>,
     /// The status and the target of a redirect.
     pub redirect: Option<(u16, String)>,
@@ -43,6 +45,7 @@ impl Moment<'_> {
             reason: exchange.ending.as_ref()?.1.reason,
             problem: self.problem_of(exchange).cloned(),
             answered: exchange.answered,
+            had_snapshot: exchange.had_snapshot,
             task: exchange.task.map(|task| task as u32),
             reply: exchange.reply.clone(),
             redirect: redirect.and_then(|(_, head)| Some((head.status, header(&head.headers, "location")?.to_owned()))),
@@ -57,17 +60,7 @@ impl Moment<'_> {
 
     pub fn task_ref(&self, task: u32) -> Option<TaskRef> {
         let task = self.fold.tasks.get(task as usize)?;
-        let thread = &self.fold.threads[task.thread];
-        let called = thread
-            .exchanges
-            .0
-            .iter()
-            .rev()
-            .find_map(|(_, at)| self.fold.exchanges[*at].request.context.address.as_ref());
-        Some(TaskRef {
-            id: task.id.clone(),
-            address: called.unwrap_or(&self.fold.agents[thread.agent].address).clone(),
-        })
+        Some(TaskRef { id: task.id.clone(), address: self.address_of(&self.fold.threads[task.thread]) })
     }
 
     pub fn task_progress(&self, task: u32) -> Option<TaskProgress> {

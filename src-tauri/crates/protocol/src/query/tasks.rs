@@ -1,8 +1,13 @@
 //! A task's path through its states, in the inspector and on the timeline.
 
 use super::Moment;
-use crate::fold::records::TaskRecord;
-use crate::view::{Lane, LaneSpan, Millis, Page, StateStep, StateTime, TaskView, Timeline, Window};
+use crate::dialect::Operation;
+use crate::fold::records::{Exchange, TaskRecord, Thread};
+use crate::problem::ProblemKind;
+use crate::view::{Lane, LaneGap, LaneMark, LaneSpan, Millis, Page, StateStep, StateTime, TaskView, Timeline, Window};
+
+/// More than a lane has room to draw.
+const MAX_MARKS: usize = 500;
 
 impl Moment<'_> {
     fn tasks(&self) -> &[TaskRecord] {
@@ -70,13 +75,38 @@ impl Moment<'_> {
                 LaneSpan { state: step.state, position: step.position, start, end, duration: step.duration }
             };
             let spans = path.iter().enumerate().map(span).collect();
-            Lane { task: index, id: task.id.clone(), title: self.title_of(&self.fold.threads[task.thread]), spans }
+            let thread = &self.fold.threads[task.thread];
+            let (gaps, deliveries) = (self.gaps(thread, cursor), self.deliveries(thread));
+            Lane { task: index, id: task.id.clone(), title: self.title_of(thread), spans, gaps, deliveries }
         };
         Timeline {
             length: Millis::from_micros(self.axis(self.fold.position()).max(cursor)),
             cursor: Millis::from_micros(cursor),
             lanes: Page { total: tasks.len() as u32, first: range.start, items: range.map(lane).collect() },
         }
+    }
+
+    fn gaps(&self, thread: &Thread, cursor: i64) -> Vec<LaneGap> {
+        let events = thread.events.until(self.position);
+        let gap = |exchange: &Exchange| {
+            self.problem_of(exchange).filter(|problem| problem.kind == ProblemKind::Cut)?;
+            let position = exchange.ending.as_ref()?.0;
+            let next = events.get(events.partition_point(|(heard, ())| *heard < position));
+            let end = next.map_or(cursor, |(heard, ())| self.axis(*heard));
+            Some(LaneGap { position, start: Millis::from_micros(self.axis(position)), end: Millis::from_micros(end) })
+        };
+        self.exchanges_of(thread).filter_map(gap).collect()
+    }
+
+    fn deliveries(&self, thread: &Thread) -> Vec<LaneMark> {
+        let pushed = self.exchanges_of(thread).rev().filter(|exchange| exchange.call.operation == Operation::Webhook);
+        let mark = |exchange: &Exchange| LaneMark {
+            position: exchange.since,
+            at: Millis::from_micros(self.axis(exchange.since)),
+        };
+        let mut marks: Vec<_> = pushed.take(MAX_MARKS).map(mark).collect();
+        marks.reverse();
+        marks
     }
 
     pub fn position_at(&self, axis_millis: u32) -> u32 {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use super::{Content, Millis};
+use super::{Content, Finding, Millis};
 use crate::dialect::{Binding, Version};
 use crate::problem::Problem;
 
@@ -93,7 +93,7 @@ pub struct SchemeRequirement {
     pub scopes: Vec<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Type)]
 #[serde(rename_all = "camelCase")]
 pub struct Skill {
     pub id: String,
@@ -124,6 +124,10 @@ pub struct AgentView {
 pub struct CardView {
     pub card: Card,
     pub json: Content,
+    /// Whether this is the extended card, which replaces the public one.
+    pub extended: bool,
+    /// What is wrong with it.
+    pub findings: Vec<Finding>,
     pub url: String,
     pub took: Millis,
     pub position: u32,

@@ -35,8 +35,10 @@ pub enum RowBody {
     State {
         state: TaskState,
     },
+    /// `address` is the agent's, for applying the problem's fixes.
     Problem {
         problem: Problem,
+        address: String,
     },
 }
 
@@ -62,6 +64,7 @@ pub enum Connection {
     Calling,
     Streaming,
     Polling,
+    AwaitingPush,
     /// Closed after a final state or a bare message.
     Finished,
     /// Closed while the task waits for input or sign-in.

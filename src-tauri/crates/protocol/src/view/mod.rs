@@ -64,6 +64,8 @@ pub struct Overview {
     /// The position asked for. Frames count from 1; 0 is before the first.
     pub position: u32,
     pub last_position: u32,
+    /// The latest frame up to the position that has any bytes; 0 if none has.
+    pub latest_with_bytes: u32,
     /// From the first frame to this position.
     pub elapsed: Millis,
     pub agents: Vec<AgentSummary>,
@@ -121,6 +123,26 @@ pub struct Lane {
     pub id: String,
     pub title: String,
     pub spans: Vec<LaneSpan>,
+    /// Stretches after a cut in which nothing was heard of the task.
+    pub gaps: Vec<LaneGap>,
+    /// The latest push deliveries.
+    pub deliveries: Vec<LaneMark>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct LaneGap {
+    /// The frame at which the stream was cut.
+    pub position: u32,
+    pub start: Millis,
+    pub end: Millis,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct LaneMark {
+    pub position: u32,
+    pub at: Millis,
 }
 
 /// A stay in one state. A final state has no length: `start == end`.

@@ -29,7 +29,7 @@ impl DemoServer {
             .route("/.well-known/agent-card.json", get(card))
             .route("/files/sales.csv", get(async || ([(header::CONTENT_TYPE, "text/csv")], sales::csv())))
             .with_state(Arc::new(tasks::Tasks::default()));
-        listen(address, router).await.map(Self)
+        listen(address, router, None).await.map(Self)
     }
 
     pub fn address(&self) -> String {
