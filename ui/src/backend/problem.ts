@@ -9,5 +9,6 @@ export function asProblem(thrown: unknown): Problem {
     cause: String(thrown),
     remedy: "Try again. What was recorded is not affected.",
     evidence: null,
+    fixes: [],
   };
 }

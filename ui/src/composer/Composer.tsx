@@ -8,7 +8,7 @@ import { isSubmitKey, VERBATIM } from "../widgets/keys";
 import { ProblemView } from "../widgets/ProblemView";
 import { useAgent } from "../workbench/useAgent";
 import { followConversation, selectFrame, useView } from "../workbench/view";
-import { addField, addFiles, clearSent, contentOf, editDraft, useDraft } from "./drafts";
+import { addCopied, addField, addFiles, clearSent, contentOf, editDraft, useDraft } from "./drafts";
 import { Extras } from "./Extras";
 import { DeliveryMenu, TargetMenu, targetKey } from "./menus";
 import "./Composer.css";
@@ -68,9 +68,9 @@ function MessageForm({ recording, address, card }: ComposerProps & { card?: Card
   }
 
   function onPaste(event: ClipboardEvent) {
-    if (event.clipboardData.files.length === 0) return;
+    if (event.clipboardData.files.length === 0 && event.clipboardData.getData("text/plain") !== "") return;
     event.preventDefault();
-    void addFiles(address, [...event.clipboardData.files]);
+    addCopied(address);
   }
 
   const name = card?.name ?? address;

@@ -41,16 +41,23 @@ export function addField(address: string, kind: "url" | "data" | "metadata"): vo
   editDraft(address, ({ extras }) => ({ extras: [...extras, { id: ++lastExtraId, kind, text: "" }] }));
 }
 
+function addAttachment(address: string, attachment: Attachment): void {
+  editDraft(address, ({ extras }) => ({ extras: [...extras, { id: ++lastExtraId, kind: "file", attachment }] }));
+}
+
 /** One after another, so that the parts keep the order in which the files were given. */
 export async function addFiles(address: string, files: (File | string)[]): Promise<void> {
   for (const file of files) {
-    try {
-      const attachment = await (typeof file === "string" ? backend.attachPath(file) : backend.attachFile(file));
-      editDraft(address, ({ extras }) => ({ extras: [...extras, { id: ++lastExtraId, kind: "file", attachment }] }));
-    } catch (thrown) {
-      reportFailure(thrown);
-    }
+    const attaching = typeof file === "string" ? backend.attachPath(file) : backend.attachFile(file);
+    await attaching.then((attachment) => addAttachment(address, attachment), reportFailure);
   }
+}
+
+/** The backend reads the clipboard, because WebKitGTK shows a page neither copied files nor a copied image. */
+export function addCopied(address: string): void {
+  backend.attachClipboard().then((attachments) => {
+    for (const attachment of attachments) addAttachment(address, attachment);
+  }, reportFailure);
 }
 
 export function removeExtra(address: string, extra: Extra): void {

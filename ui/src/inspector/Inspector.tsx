@@ -16,10 +16,11 @@ export function Inspector({ recording }: { recording: RecordingId }) {
   const selection = useView((view) => view.selection);
   const askOverview = useCallback(() => backend.overview(recording, at), [recording, at]);
   const { data: overview } = useAnswer(askOverview, recording);
-  const latest = useThrottled(overview?.position ?? 0, at === null ? FOLLOW_MILLIS : 0);
+  // A call ends in a frame without bytes, and what was said last tells more than that.
+  const latest = useThrottled(overview?.latestWithBytes || overview?.position || 0, FOLLOW_MILLIS);
 
   const task = selection ? selection.task : (overview?.latestTask ?? null);
-  const position = selection?.position ?? latest;
+  const position = selection?.position ?? at ?? latest;
   return (
     <aside className="inspector" aria-label="Inspector">
       <ErrorBoundary>

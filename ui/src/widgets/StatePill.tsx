@@ -29,6 +29,7 @@ export const CONNECTIONS: Record<Connection, { words: string; tone: string; open
   calling: { words: "calling", tone: "blue", open: true },
   streaming: { words: "streaming", tone: "blue", open: true },
   polling: { words: "polling", tone: "blue", open: true },
+  awaitingPush: { words: "awaiting push", tone: "blue", open: true },
   finished: { words: "closed", tone: "grey", open: false },
   waitingForYou: { words: "waiting for you", tone: "amber", open: false },
   detached: { words: "not listening", tone: "grey", open: false },

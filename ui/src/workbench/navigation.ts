@@ -24,7 +24,8 @@ async function navigate(connecting: string | null, load: () => Promise<Partial<V
 }
 
 function cardOf({ recording, address, problem }: Connected): Partial<View> {
-  return { recording, address, connectProblem: problem, tab: "Card" };
+  const selection = problem?.evidence?.position ? { task: null, position: problem.evidence.position } : null;
+  return { recording, address, connectProblem: problem, selection, tab: "Card" };
 }
 
 export function connect(address: string): Promise<boolean> {
