@@ -1,5 +1,5 @@
 // Times the window and the command line on the load agent's workloads, and prints medians as a Markdown table.
-// curl reads the same stream in the same run: no client can be faster than that.
+// curl reads the same stream in the same run, as the floor. For a tiny workload, its time is mostly its own start.
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";

@@ -19,9 +19,13 @@ export function startLoadAgent(dialect = "1.0") {
   );
 }
 
-/** The bytes of a file that the reference agents send, such as "chart.png". */
+/** A file that the reference agents send, such as "chart.png". */
+export function referenceAssetPath(name) {
+  return join(referenceAgents, "assets", name);
+}
+
 export function referenceAsset(name) {
-  return readFileSync(join(referenceAgents, "assets", name));
+  return readFileSync(referenceAssetPath(name));
 }
 
 async function startAgent(readyPath, start) {

@@ -169,6 +169,13 @@ class AppWindow {
     return (await promisify(execFile)("xdotool", args.map(String), options)).stdout.trim();
   }
 
+  /** Puts a file's bytes on this display's clipboard, as another program would, until the result is stopped. */
+  async offerOnClipboard(path, mediaType) {
+    const xclip = startProcess("xclip", ["-quiet", "-selection", "clipboard", "-target", mediaType, path], this.#env);
+    await xclip.ready(() => xclip.output().includes("Waiting for selection request"));
+    return xclip;
+  }
+
   async resize(width, height) {
     await this.xdotool("search", "--onlyvisible", "--name", "^A2A Lens$", "windowsize", width, height);
     await this.waitFor("the new size", (w, h) => innerWidth === w && innerHeight === h, width, height);

@@ -1,8 +1,6 @@
 import assert from "node:assert/strict";
-import { writeFile } from "node:fs/promises";
-import { join } from "node:path";
 import { test } from "node:test";
-import { referenceAsset, startLoadAgent, startReferenceAgent } from "../support/agents.mjs";
+import { referenceAssetPath, startLoadAgent, startReferenceAgent } from "../support/agents.mjs";
 import { button, Key, labelled } from "../support/window.mjs";
 import { composerText, decodedImage, MESSAGE, row, send, taskIn, windowWithAgent } from "../support/workbench.mjs";
 
@@ -17,9 +15,7 @@ test("text as typed, a file, data and a URL all reach the agent", async (t) => {
   const text = 'mirror   <b>a & b</b>\n\n\t"季度" **c** \n';
   const url = `${agent.url}/files/sales.csv`;
 
-  const file = join(app.home, "chart.png");
-  await writeFile(file, referenceAsset("chart.png"));
-  await app.type('input[type="file"]', file);
+  await app.type('input[type="file"]', referenceAssetPath("chart.png"));
   await app.find(labelled("Remove chart.png"));
   await app.click(button("Data"));
   await app.fill(labelled("Data part"), '{"region": "APAC"}');
@@ -34,6 +30,16 @@ test("text as typed, a file, data and a URL all reach the agent", async (t) => {
   await app.waitForText(mirrored("url"), url);
   await app.click(button("Source"));
   assert.equal(await app.waitForText(`${row("artifact")} .exact-text`, "mirror"), text);
+});
+
+test("an image pasted from another program is sent as a file", async (t) => {
+  const { app } = await windowWithAgent(t, startLoadAgent());
+  const clipboard = await app.offerOnClipboard(referenceAssetPath("chart.png"), "image/png");
+  t.after(() => clipboard.stop());
+  await app.type(MESSAGE, `${Key.control}v${Key.release}`);
+  await app.find('[aria-label^="Remove "]');
+  await send(app, "hello");
+  assert.deepEqual(await decodedImage(app), [160, 96]);
 });
 
 test("the Enter that confirms an input method's text does not send", async (t) => {

@@ -55,6 +55,7 @@ test("a stream that is cut while the task works", async (t) => {
       .artifact("draft", [{ text: "So far so good" }])
       .cut(),
   );
+  await app.find(`${row("heading")} [data-connection="cut"]`);
   assert.match(await shownProblem(app), /stream was cut.*HTTP 200.*connection broke/);
   assert.deepEqual(await app.texts(`${row("heading")} [data-state]`), ["working"]);
   assert.deepEqual(await app.texts(`${row("artifact")} .text-block`), ["So far so good"]);
