@@ -1,5 +1,6 @@
 import { useEffect, useRef, useState } from "react";
 import type { RecordingId } from "../backend";
+import { InterfaceMenu } from "../connection/InterfaceMenu";
 import { formatDuration } from "../widgets/format";
 import { isSubmitKey, VERBATIM } from "../widgets/keys";
 import { connect } from "../workbench/navigation";
@@ -46,44 +47,54 @@ export function AddressBar() {
     if (text.trim() && (await connect(text))) setTyped((now) => (now === text ? null : now));
   }
 
-  const settled = recording !== null && address !== null && connecting === null && typed === null;
+  const hasAgent = recording !== null && address !== null;
+  const settled = hasAgent && connecting === null && typed === null;
   return (
     <div className="address-bar">
-      <input
-        ref={field}
-        id={FIELD_ID}
-        className="mono"
-        aria-label="Agent address"
-        placeholder="Agent address, then Enter"
-        {...VERBATIM}
-        value={typed ?? address ?? ""}
-        onChange={(event) => setTyped(event.target.value)}
-        onKeyDown={(event) => {
-          if (isSubmitKey(event.nativeEvent)) void submit();
-          else if (event.key === "Escape") setTyped(null);
-        }}
-      />
-      {connecting !== null && <span className="mono muted">connecting…</span>}
-      {settled && <CardFacts key={`${recording} ${address}`} recording={recording} address={address} />}
+      <div className="address-field">
+        <input
+          ref={field}
+          id={FIELD_ID}
+          className="mono"
+          aria-label="Agent address"
+          placeholder="Agent address, then Enter"
+          {...VERBATIM}
+          value={typed ?? address ?? ""}
+          onChange={(event) => setTyped(event.target.value)}
+          onKeyDown={(event) => {
+            if (isSubmitKey(event.nativeEvent)) void submit();
+            else if (event.key === "Escape") setTyped(null);
+          }}
+        />
+        {connecting !== null && <span className="mono muted">connecting…</span>}
+        {settled && <CardFacts key={`${recording} ${address}`} recording={recording} address={address} />}
+      </div>
+      {hasAgent && <Interfaces key={`${recording} ${address}`} recording={recording} address={address} />}
     </div>
   );
 }
 
-function CardFacts({ recording, address }: { recording: RecordingId; address: string }) {
+interface AgentProps {
+  recording: RecordingId;
+  address: string;
+}
+
+function CardFacts({ recording, address }: AgentProps) {
   const { data: agent } = useAgent(recording, null, address);
+  if (!agent?.card && agent?.interface) return <span className="mono muted">no card</span>;
   if (agent?.problem) return <span className="address-failed mono">no card</span>;
   if (!agent?.card) return null;
-  const { url, took } = agent.card;
+  const { url, took, extended } = agent.card;
+  const { protocol, pathname } = new URL(url);
+  const source = extended ? "extended card" : `card: ${pathname}`;
   return (
-    <>
-      <span className="mono muted clip" title={url}>
-        card: {new URL(url).pathname} · {formatDuration(took)}
-      </span>
-      {agent.interface && (
-        <span className="address-interface" title={agent.interface.url}>
-          {agent.interface.label}
-        </span>
-      )}
-    </>
+    <span className="mono muted clip" title={url}>
+      {protocol === "file:" ? "card from a file" : `${source} · ${formatDuration(took)}`}
+    </span>
   );
+}
+
+function Interfaces({ recording, address }: AgentProps) {
+  const { data: agent } = useAgent(recording, null, address);
+  return agent && <InterfaceMenu address={address} agent={agent} />;
 }

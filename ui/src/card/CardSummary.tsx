@@ -1,9 +1,12 @@
 import { Braces, Check, ExternalLink, Minus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { backend, type Capabilities, type Card, type CardView, type Interface, type RecordingId } from "../backend";
+import { Diagnosis } from "../connection/Diagnosis";
+import { changeOptions, firstLike, isSpoken, switchTo, useOptions, withExtension } from "../connection/options";
 import { JsonTree } from "../parts";
 import { Button } from "../widgets/Button";
 import { Dialog } from "../widgets/Dialog";
+import { useAction } from "../widgets/Form";
 import { plural } from "../widgets/format";
 import { reportFailure } from "../widgets/Notices";
 import { selectFrame } from "../workbench/view";
@@ -19,13 +22,15 @@ const CAPABILITIES: [keyof Capabilities, string][] = [
 
 interface CardSummaryProps {
   recording: RecordingId;
+  address: string;
   view: CardView;
   inUse: Interface | null;
 }
 
-export function CardSummary({ recording, view, inUse }: CardSummaryProps) {
+export function CardSummary({ recording, address, view, inUse }: CardSummaryProps) {
   const { card } = view;
   const [showsJson, setShowsJson] = useState(false);
+  const extending = useAction();
   return (
     <>
       <header className="card-identity">
@@ -36,6 +41,7 @@ export function CardSummary({ recording, view, inUse }: CardSummaryProps) {
         <div className="card-title">
           <h1>{card.name}</h1>
           <div className="card-byline">
+            {view.extended && <Badge text="extended card" />}
             {card.version && <span>Version {card.version}</span>}
             {card.provider && <Link url={card.provider.url} text={card.provider.organization} />}
             {card.documentationUrl && <Link url={card.documentationUrl} text="Documentation" />}
@@ -44,12 +50,26 @@ export function CardSummary({ recording, view, inUse }: CardSummaryProps) {
         <Button variant="quiet" onClick={() => selectFrame(view.position)}>
           Show frame
         </Button>
+        {card.capabilities.extendedCard && !view.extended && (
+          <Button
+            title="Ask for the card that the agent shows to callers it knows"
+            disabled={extending.busy}
+            onClick={() => extending.run(() => backend.extendedCard(recording, address))}
+          >
+            Get extended card
+          </Button>
+        )}
         <Button icon={Braces} onClick={() => setShowsJson(true)}>
           JSON
         </Button>
       </header>
+      {extending.problem && (
+        <div className="card-failure" role="alert">
+          <Diagnosis problem={extending.problem} address={address} onShowFrame={selectFrame} />
+        </div>
+      )}
       {card.description && <p className="card-description">{card.description}</p>}
-      <Facts card={card} inUse={inUse} />
+      <Facts address={address} card={card} inUse={inUse} />
       {showsJson && (
         <Dialog title={`${card.name}: agent card`} onClose={() => setShowsJson(false)}>
           <JsonTree recording={recording} content={view.json} />
@@ -59,20 +79,38 @@ export function CardSummary({ recording, view, inUse }: CardSummaryProps) {
   );
 }
 
-function Facts({ card, inUse }: { card: Card; inUse: Interface | null }) {
+function Facts({ address, card, inUse }: { address: string; card: Card; inUse: Interface | null }) {
+  const options = useOptions(address);
+  const active = options?.extensions ?? [];
+  const used = firstLike(card.interfaces, inUse);
   const requirements = card.securityRequirements.map((together) =>
     together.map(({ scheme, scopes }) => (scopes.length ? `${scheme} (${scopes.join(", ")})` : scheme)).join(" and "),
   );
   return (
     <dl className="card-facts">
       <Fact name="Interfaces">
-        {card.interfaces.map(({ url, label, tenant }) => (
-          <Line key={`${label} ${url} ${tenant}`} note={tenant && `Tenant ${tenant}`}>
-            <span>{label}</span>
-            <code className="muted">{url}</code>
-            {url === inUse?.url && label === inUse.label && tenant === inUse.tenant && <Badge text="in use" />}
+        {card.interfaces.map((each) => (
+          <Line key={`${each.label} ${each.url} ${each.tenant}`} note={each.tenant && `Tenant ${each.tenant}`}>
+            <span>{each.label}</span>
+            <code className="muted">{each.url}</code>
+            {each === used && <Badge text="in use" />}
+            {each !== used && isSpoken(each) && each === firstLike(card.interfaces, each) && (
+              <button
+                type="button"
+                className="card-link"
+                aria-label={`Use ${each.label}`}
+                onClick={() => switchTo(address, each)}
+              >
+                Use
+              </button>
+            )}
           </Line>
         ))}
+        {inUse && (options?.endpoint || !used) && (
+          <p>
+            Calls go to <code>{inUse.url}</code> as {inUse.label}.
+          </p>
+        )}
       </Fact>
       <Fact name="Capabilities">
         <div className="card-capabilities">
@@ -89,6 +127,14 @@ function Facts({ card, inUse }: { card: Card; inUse: Interface | null }) {
           <Line key={uri} note={description}>
             <code>{uri}</code>
             {required && <Badge text="required" />}
+            {active.includes(uri) && <Badge text="active" />}
+            <button
+              type="button"
+              className="card-link"
+              onClick={() => changeOptions(address, { extensions: withExtension(active, uri, !active.includes(uri)) })}
+            >
+              {active.includes(uri) ? "Deactivate" : "Activate"}
+            </button>
           </Line>
         ))}
       </Fact>

@@ -1,27 +1,25 @@
-import { RotateCw, Search } from "lucide-react";
+import { RotateCw, Settings2 } from "lucide-react";
 import { type ReactNode, useCallback, useMemo, useState } from "react";
-import type { AgentView, CardView, Problem, RecordingId, Skill, Window } from "../backend";
+import type { AgentView, CardView, Interface, Problem, RecordingId, Skill, Window } from "../backend";
 import { offerText } from "../composer/drafts";
-import { Button } from "../widgets/Button";
+import { Attempts } from "../connection/Attempts";
+import { Diagnosis } from "../connection/Diagnosis";
+import { showSettings } from "../connection/SettingsDialog";
+import { Button, IconButton } from "../widgets/Button";
 import { EmptyState } from "../widgets/EmptyState";
-import { formatCount, formatDuration } from "../widgets/format";
-import { VERBATIM } from "../widgets/keys";
+import { formatCount } from "../widgets/format";
 import { ProblemView } from "../widgets/ProblemView";
-import { VirtualList } from "../widgets/VirtualList";
+import { SearchField } from "../widgets/SearchField";
+import { pageOf, VirtualList } from "../widgets/VirtualList";
 import { connect } from "../workbench/navigation";
 import { useAgent } from "../workbench/useAgent";
 import { selectFrame, useView } from "../workbench/view";
+import { CardNotes } from "./CardNotes";
 import { CardSummary } from "./CardSummary";
 import { SkillEntry, searchableText } from "./SkillEntry";
 import "./CardTab.css";
 
-export function CardTab({ recording }: { recording: RecordingId }) {
-  const address = useView((view) => view.address);
-  if (address === null) return <EmptyState title="This recording has no agent">Type an address above.</EmptyState>;
-  return <AgentCard key={address} recording={recording} address={address} />;
-}
-
-function AgentCard({ recording, address }: { recording: RecordingId; address: string }) {
+export function CardTab({ recording, address }: { recording: RecordingId; address: string }) {
   const at = useView((view) => view.at);
   const connectProblem = useView((view) => (view.at === null ? view.connectProblem : null));
   const { data: agent, problem: unreadable } = useAgent(recording, at, address);
@@ -33,35 +31,52 @@ function AgentCard({ recording, address }: { recording: RecordingId; address: st
     return (
       <CardAndSkills view={agent.card} address={address}>
         {failure}
-        <CardSummary recording={recording} view={agent.card} inUse={agent.interface} />
+        <CardSummary
+          recording={recording}
+          address={address}
+          view={agent.card}
+          inUse={problem ? null : agent.interface}
+        />
+        <CardNotes findings={agent.card.findings} attempts={problem ? [] : agent.attempts} />
       </CardAndSkills>
     );
+  }
+  if (agent.interface && at === null) {
+    return <WithoutCard inUse={agent.interface} onSettings={() => showSettings(address, agent)} />;
   }
   if (failure) return <div className="card-page card-failed">{failure}</div>;
   return <EmptyState title="No card yet">The agent’s card had not been read at this point.</EmptyState>;
 }
 
+function WithoutCard({ inUse, onSettings }: { inUse: Interface; onSettings: () => void }) {
+  return (
+    <EmptyState title="This agent is used without a card">
+      <p>
+        Calls go to <code>{inUse.url}</code> as {inUse.label}.
+        <br />
+        Its skills and capabilities are not known; a message will show whether it answers.
+      </p>
+      <Button icon={Settings2} onClick={onSettings}>
+        Connection settings…
+      </Button>
+    </EmptyState>
+  );
+}
+
 function ConnectFailure({ problem, agent, address }: { problem: Problem; agent: AgentView; address: string }) {
-  const retry = (
-    <Button variant="quiet" icon={RotateCw} onClick={() => connect(address)}>
-      Retry
-    </Button>
+  const actions = (
+    <>
+      <Button variant="quiet" icon={RotateCw} onClick={() => connect(address)}>
+        Retry
+      </Button>
+      <IconButton icon={Settings2} label="Connection settings…" onClick={() => showSettings(address, agent)} />
+    </>
   );
   return (
     <div className="card-failure" role="alert">
-      <ProblemView problem={problem} onShowFrame={selectFrame} actions={retry}>
-        {agent.attempts.map(({ position, url, result, succeeded, took }) => (
-          <button key={position} type="button" className="card-attempt" onClick={() => selectFrame(position)}>
-            <code className="clip" title={url}>
-              {url}
-            </code>
-            <span className="clip" data-tone={succeeded ? "green" : "red"}>
-              {result}
-            </span>
-            <code className="muted">{formatDuration(took)}</code>
-          </button>
-        ))}
-      </ProblemView>
+      <Diagnosis problem={problem} address={address} onShowFrame={selectFrame} actions={actions}>
+        <Attempts attempts={agent.attempts} />
+      </Diagnosis>
     </div>
   );
 }
@@ -77,11 +92,7 @@ function CardAndSkills({ view, address, children }: { view: CardView; address: s
   }, [skills, query]);
 
   const fetchPage = useCallback(
-    async (window: Window) => {
-      const rows: [number, Skill | null][] = [[-1, null], ...matches];
-      const first = window.first ?? 0;
-      return { total: rows.length, first, items: rows.slice(first, first + window.count) };
-    },
+    async (window: Window) => pageOf<[number, Skill | null]>([[-1, null], ...matches], window),
     [matches],
   );
 
@@ -93,20 +104,15 @@ function CardAndSkills({ view, address, children }: { view: CardView; address: s
           Skills · {query && `${formatCount(matches.length)} of `}
           {formatCount(skills.length)}
         </h2>
-        <label className="card-search">
-          <Search aria-hidden />
-          <input
-            aria-label="Search skills"
-            placeholder="Search skills"
-            {...VERBATIM}
-            value={query}
-            onChange={({ target }) => {
-              setQuery(target.value);
-              // The matches are below the field, which in a small window is at the bottom edge.
-              target.scrollIntoView({ block: "center" });
-            }}
-          />
-        </label>
+        <SearchField
+          label="Search skills"
+          value={query}
+          onChange={({ target }) => {
+            setQuery(target.value);
+            // The matches are below the field, which in a small window is at the bottom edge.
+            target.scrollIntoView({ block: "center" });
+          }}
+        />
       </div>
       {matches.length === 0 && <p className="muted">{query ? "No skill matches." : "The card lists no skills."}</p>}
     </>

@@ -33,12 +33,18 @@ export function SkillEntry({ skill, onExample }: { skill: Skill; onExample: (tex
   );
 }
 
-export function Tags({ tags }: { tags: string[] }) {
+export function Tags({ tags, onChoose }: { tags: string[]; onChoose?: (tag: string) => void }) {
   return (
     <div className="tags">
-      {[...new Set(tags)].map((tag) => (
-        <span key={tag}>{tag}</span>
-      ))}
+      {[...new Set(tags)].map((tag) =>
+        onChoose ? (
+          <button key={tag} type="button" onClick={() => onChoose(tag)}>
+            {tag}
+          </button>
+        ) : (
+          <span key={tag}>{tag}</span>
+        ),
+      )}
     </div>
   );
 }

@@ -3,14 +3,15 @@ import { type ClipboardEvent, useCallback, useEffect, useLayoutEffect, useRef, u
 import { backend, type Card, type Problem, type RecordingId } from "../backend";
 import { asProblem } from "../backend/problem";
 import { useAnswer } from "../backend/useAnswer";
+import { Diagnosis } from "../connection/Diagnosis";
 import { Button, IconButton } from "../widgets/Button";
 import { isSubmitKey, VERBATIM } from "../widgets/keys";
-import { ProblemView } from "../widgets/ProblemView";
 import { useAgent } from "../workbench/useAgent";
 import { followConversation, selectFrame, useView } from "../workbench/view";
 import { addCopied, addField, addFiles, clearSent, contentOf, editDraft, useDraft } from "./drafts";
 import { Extras } from "./Extras";
 import { DeliveryMenu, TargetMenu, targetKey } from "./menus";
+import { SendOptionsButton } from "./SendOptions";
 import "./Composer.css";
 
 interface ComposerProps {
@@ -21,7 +22,7 @@ interface ComposerProps {
 export function Composer({ recording, address }: ComposerProps) {
   const { data: agent } = useAgent(recording, null, address);
   // A recording can hold calls to an agent whose card nobody asked for; only a failed search rules it out.
-  if (!agent || (agent.problem && !agent.card)) return null;
+  if (!agent || (agent.problem && !agent.card && !agent.interface)) return null;
   return <MessageForm recording={recording} address={address} card={agent.card?.card} />;
 }
 
@@ -53,7 +54,7 @@ function MessageForm({ recording, address, card }: ComposerProps & { card?: Card
     setProblem(null);
     field.current?.focus();
     try {
-      await backend.send(recording, address, { ...content, target, delivery: draft.delivery });
+      await backend.send(recording, address, { ...content, target, delivery: draft.delivery, options: draft.options });
       clearSent(address, draft);
       setChosenTarget(null);
       const view = useView.getState();
@@ -78,8 +79,9 @@ function MessageForm({ recording, address, card }: ComposerProps & { card?: Card
     <div className="composer">
       {problem && (
         <div className="composer-problem" role="alert">
-          <ProblemView
+          <Diagnosis
             problem={problem}
+            address={address}
             onShowFrame={selectFrame}
             actions={<IconButton icon={X} label="Dismiss" onClick={() => setProblem(null)} />}
           />
@@ -125,9 +127,10 @@ function MessageForm({ recording, address, card }: ComposerProps & { card?: Card
             <span>Metadata</span>
           </Button>
           <span className="spacer" />
+          <SendOptionsButton address={address} options={draft.options} />
           <DeliveryMenu
             delivery={draft.delivery}
-            streams={card?.capabilities.streaming ?? true}
+            capabilities={card?.capabilities}
             onChoose={(delivery) => editDraft(address, () => ({ delivery }))}
           />
           <Button variant="primary" aria-label="Send" disabled={!canSend} onClick={send}>

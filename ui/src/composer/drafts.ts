@@ -1,7 +1,7 @@
 // What has been written to each agent and not yet sent. It is kept apart from the view, so typing redraws nothing else.
 
 import { create } from "zustand";
-import { type Attachment, backend, type Delivery, type DraftPart } from "../backend";
+import { type Attachment, backend, type Delivery, type DraftOptions, type DraftPart } from "../backend";
 import { reportFailure } from "../widgets/Notices";
 
 /** What goes with the text: a file, or a field that the user fills in. */
@@ -14,11 +14,18 @@ export interface Unsent {
   text: string;
   extras: Extra[];
   delivery: Delivery;
+  options: DraftOptions;
   /** Set when text was put in from elsewhere; the composer takes the focus and clears it. */
   wantsFocus: boolean;
 }
 
-const BLANK: Unsent = { text: "", extras: [], delivery: "stream", wantsFocus: false };
+const BLANK: Unsent = {
+  text: "",
+  extras: [],
+  delivery: "stream",
+  options: { acceptedOutputModes: [], historyLength: null, referenceTaskIds: [] },
+  wantsFocus: false,
+};
 const useDrafts = create<Record<string, Unsent>>(() => ({}));
 let lastExtraId = 0;
 

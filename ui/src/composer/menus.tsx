@@ -1,5 +1,6 @@
-import { ChevronDown } from "lucide-react";
-import type { Delivery, Target, TargetKind } from "../backend";
+import { ChevronDown, Webhook } from "lucide-react";
+import type { Capabilities, Delivery, Target, TargetKind } from "../backend";
+import { showReceiver } from "../push/ReceiverDialog";
 import { Button } from "../widgets/Button";
 import { shortId } from "../widgets/format";
 import { type Choice, Menu } from "../widgets/Menu";
@@ -45,21 +46,37 @@ const DELIVERIES: Choice<Delivery>[] = [
   { value: "stream", label: "Stream", hint: "Events arrive as they happen" },
   { value: "blocking", label: "Blocking", hint: "One call that waits for the outcome" },
   { value: "polling", label: "Polling", hint: "Returns at once, then asks for the task until it ends" },
+  { value: "push", label: "Push", hint: "Returns at once, then the agent calls this app" },
 ];
 
 interface DeliveryMenuProps {
   delivery: Delivery;
-  /** The backend polls an agent that does not stream, and the menu says what will happen. */
-  streams: boolean;
+  /** Not known without a card. */
+  capabilities?: Capabilities;
   onChoose: (delivery: Delivery) => void;
 }
 
-export function DeliveryMenu({ delivery, streams, onChoose }: DeliveryMenuProps) {
-  const choices = DELIVERIES.filter(({ value }) => streams || value !== "stream");
+export function DeliveryMenu({ delivery, capabilities, onChoose }: DeliveryMenuProps) {
+  // The backend polls an agent that does not stream, and the menu says what will happen.
+  const streams = capabilities?.streaming ?? true;
+  const choices = DELIVERIES.filter(({ value }) => streams || value !== "stream").map((choice) =>
+    choice.value === "push" && capabilities?.pushNotifications === false
+      ? { ...choice, hint: "The card does not offer it, so the agent may refuse" }
+      : choice,
+  );
   const shown = !streams && delivery === "stream" ? "polling" : delivery;
   return (
-    <Menu choices={choices} value={shown} onChoose={onChoose} align="end">
-      <Button title={streams ? "How the answer arrives" : "This agent’s card says that it does not stream"}>
+    <Menu
+      choices={choices}
+      value={shown}
+      onChoose={onChoose}
+      actions={[{ label: "Push receiver…", icon: Webhook, run: showReceiver }]}
+      align="end"
+    >
+      <Button
+        aria-label="Delivery"
+        title={streams ? "How the answer arrives" : "This agent’s card says that it does not stream"}
+      >
         {choices.find(({ value }) => value === shown)?.label}
         <ChevronDown aria-hidden />
       </Button>

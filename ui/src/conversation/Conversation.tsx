@@ -72,6 +72,7 @@ export function Conversation({ recording }: { recording: RecordingId }) {
       fetchPage={fetchPage}
       source={recording}
       follow
+      keepPlaceAs={`conversation ${recording}`}
       backToEndLabel="Jump to the end"
       rowHeight={ROW_HEIGHT}
       estimateHeight={estimateHeight}

@@ -1,10 +1,10 @@
 import { memo } from "react";
 import { backend, type Heading, type RecordingId, type Row } from "../backend";
+import { Diagnosis } from "../connection/Diagnosis";
 import { Button } from "../widgets/Button";
 import { ErrorBoundary } from "../widgets/ErrorBoundary";
 import { formatDuration, formatOffset, plural, shortId } from "../widgets/format";
 import { reportFailure } from "../widgets/Notices";
-import { ProblemView } from "../widgets/ProblemView";
 import { CONNECTIONS, ConnectionMark, StatePill } from "../widgets/StatePill";
 import { useView } from "../workbench/view";
 import { ArtifactContent, MessageContent } from "./units";
@@ -75,7 +75,7 @@ function Author({ row: { body } }: { row: Row }) {
 function RowContent({ recording, row, source, onShowSource }: RowProps) {
   const { body } = row;
   if (body.kind === "state") return <StatePill state={body.state} />;
-  if (body.kind === "problem") return <ProblemView problem={body.problem} />;
+  if (body.kind === "problem") return <Diagnosis problem={body.problem} address={body.address} />;
   if (body.kind === "heading") return null;
   const shared = { recording, content: body, source, onShowSource: (on: boolean) => onShowSource(row.unitKey, on) };
   if (body.unit.kind === "message") return <MessageContent {...shared} unit={body.unit} />;

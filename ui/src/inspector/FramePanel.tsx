@@ -4,6 +4,7 @@ import { backend, type ExchangeView, type FrameView, type RecordingId } from "..
 import { useAnswer } from "../backend/useAnswer";
 import { JsonTree, RawText } from "../parts";
 import { IconButton } from "../widgets/Button";
+import { Findings } from "../widgets/Findings";
 import { formatClock, formatCount, formatSize } from "../widgets/format";
 import { ProblemView } from "../widgets/ProblemView";
 import { Tabs } from "../widgets/Tabs";
@@ -11,7 +12,6 @@ import { select } from "../workbench/view";
 import "./FramePanel.css";
 
 const TABS = ["Decoded", "Raw", "Headers"] as const;
-const SEVERITY_TONES = { error: "red", warning: "amber", note: "grey" } as const;
 
 interface FramePanelProps {
   recording: RecordingId;
@@ -39,17 +39,7 @@ export function FramePanel({ recording, position, last, task }: FramePanelProps)
         <IconButton icon={ChevronLeft} label="Previous frame" disabled={position <= 1} onClick={stepTo(position - 1)} />
         <IconButton icon={ChevronRight} label="Next frame" disabled={position >= last} onClick={stepTo(position + 1)} />
       </header>
-      {frame.findings.map(({ rule, severity, title, message, remedy }) => (
-        <ProblemView
-          key={`${rule} ${message}`}
-          problem={{ title, cause: message, remedy }}
-          tone={SEVERITY_TONES[severity]}
-        >
-          <code className="muted">
-            {severity} · {rule}
-          </code>
-        </ProblemView>
-      ))}
+      <Findings findings={frame.findings} />
       <div className="frame-bar">
         <Tabs label="Show the frame as" tabs={TABS} current={tab} onChoose={setTab} />
         <time className="clip">{formatClock(frame.time)}</time>

@@ -1,7 +1,10 @@
+import { Radio, Webhook } from "lucide-react";
 import { useCallback } from "react";
 import { backend, type RecordingId } from "../backend";
 import { useAnswer } from "../backend/useAnswer";
+import { PushConfigsDialog } from "../push/PushConfigsDialog";
 import { Button } from "../widgets/Button";
+import { showDialog } from "../widgets/DialogHost";
 import { formatDuration, shortId } from "../widgets/format";
 import { reportFailure } from "../widgets/Notices";
 import { ProblemView } from "../widgets/ProblemView";
@@ -61,6 +64,26 @@ export function TaskPanel({ recording, task }: { recording: RecordingId; task: n
       <p className="inspector-connection">
         <ConnectionMark connection={view.connection} /> {view.connectionDetail}
       </p>
+      {at === null && (
+        <div className="inspector-actions">
+          <Button
+            variant="quiet"
+            icon={Radio}
+            title="Follow the task by a new stream"
+            onClick={act(backend.subscribeTask)}
+          >
+            Subscribe
+          </Button>
+          <Button
+            variant="quiet"
+            icon={Webhook}
+            title="Where the agent sends notifications of the task"
+            onClick={() => showDialog(PushConfigsDialog, { recording, task: view.task, taskId: view.id })}
+          >
+            Push configs…
+          </Button>
+        </div>
+      )}
     </section>
   );
 }

@@ -1,8 +1,10 @@
-import { Play, Plus, X } from "lucide-react";
+import { Globe, Play, Plus, X } from "lucide-react";
 import { focusAddress } from "../address/AddressBar";
 import { type AgentEntry, backend, type Reach } from "../backend";
 import { LIBRARY, useAnswer } from "../backend/useAnswer";
+import { WAYS_TO_AN_AGENT } from "../discovery/ways";
 import { IconButton } from "../widgets/Button";
+import { Menu } from "../widgets/Menu";
 import { reportFailure } from "../widgets/Notices";
 import { connect, connectDemo, tryDemo } from "../workbench/navigation";
 import { useView } from "../workbench/view";
@@ -24,7 +26,9 @@ export function AgentList() {
         {welcomeIsGone && !agents?.some(({ demo }) => demo) && (
           <IconButton icon={Play} label="Try the demo" onClick={tryDemo} />
         )}
-        <IconButton icon={Plus} label="Add an agent" onClick={focusAddress} />
+        <Menu actions={[{ label: "Type an address", icon: Globe, run: focusAddress }, ...WAYS_TO_AN_AGENT]}>
+          <IconButton icon={Plus} label="Add an agent" />
+        </Menu>
       </div>
       <div className="sidebar-agents">
         {agents?.map((agent) => (

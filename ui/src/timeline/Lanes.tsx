@@ -1,13 +1,14 @@
 import { memo, useCallback } from "react";
 import { backend, type Lane, type RecordingId, type Window } from "../backend";
-import { formatDuration, shortId } from "../widgets/format";
+import { formatCount, formatDuration, shortId } from "../widgets/format";
 import { STATE_TONES, stateWords } from "../widgets/StatePill";
 import { VirtualList } from "../widgets/VirtualList";
-import { showTask, useView } from "../workbench/view";
+import { select, showTask, useView } from "../workbench/view";
 import "./Lanes.css";
 
 const LANE_HEIGHT = 22;
 const LANES_IN_SIGHT = 4;
+const GAP_WORDS = "Gap: the stream was cut, and nothing was heard of the task";
 
 /** A lane with the length of the axis that its spans were measured against. */
 type ScaledLane = Lane & { length: number };
@@ -76,6 +77,28 @@ const TaskLane = memo(function TaskLane({ lane }: { lane: ScaledLane }) {
             </button>
           );
         })}
+        {lane.gaps.map(({ position, start, end }) => (
+          <button
+            key={position}
+            type="button"
+            className="lane-gap"
+            aria-label={GAP_WORDS}
+            title={GAP_WORDS}
+            style={{ left: percent(start), width: percent(end - start) }}
+            onClick={() => showTask(lane.task, position)}
+          />
+        ))}
+        {lane.deliveries.map(({ position, at }) => (
+          <button
+            key={position}
+            type="button"
+            className="lane-delivery"
+            aria-label="Push delivery"
+            title={`Push delivery · frame ${formatCount(position)}`}
+            style={{ left: percent(at) }}
+            onClick={() => select({ task: lane.task, position })}
+          />
+        ))}
       </div>
       <span className="lane-title clip" title={lane.title}>
         {lane.title}

@@ -8,17 +8,19 @@ interface DialogProps {
   title: string;
   /** Controls beside the title. */
   actions?: ReactNode;
+  /** Only as tall as its content, for a form. */
+  compact?: boolean;
   onClose: () => void;
   children: ReactNode;
 }
 
-/** A large view over the window, open for as long as it is rendered. Its body is a column that fills it. */
-export function Dialog({ title, actions, onClose, children }: DialogProps) {
+/** A view over the window, open for as long as it is rendered. Its body is a column that fills it. */
+export function Dialog({ title, actions, compact, onClose, children }: DialogProps) {
   return (
     <Modal.Root open onOpenChange={onClose}>
       <Modal.Portal>
         <Modal.Overlay className="dialog-backdrop" />
-        <Modal.Content className="dialog" aria-describedby={undefined}>
+        <Modal.Content className={compact ? "dialog dialog-compact" : "dialog"} aria-describedby={undefined}>
           <header className="dialog-header">
             <Modal.Title className="dialog-title clip">{title}</Modal.Title>
             {actions}

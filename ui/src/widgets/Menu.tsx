@@ -1,43 +1,107 @@
 import * as Dropdown from "@radix-ui/react-dropdown-menu";
-import { Check } from "lucide-react";
-import type { ReactElement } from "react";
+import { Check, ChevronDown, type LucideIcon } from "lucide-react";
+import { type ReactElement, useRef } from "react";
+import { Button } from "./Button";
 import "./Menu.css";
 
 export interface Choice<T> {
   value: T;
   label: string;
   hint?: string | null;
+  disabled?: boolean;
+}
+
+export interface Action {
+  label: string;
+  icon?: LucideIcon;
+  run: () => void;
 }
 
 interface MenuProps<T> {
-  choices: Choice<T>[];
-  value: T;
-  onChoose: (value: T) => void;
+  choices?: Choice<T>[];
+  value?: T;
+  onChoose?: (value: T) => void;
+  /** Listed below the choices. */
+  actions?: Action[];
   align?: "start" | "end";
   /** The button that opens it. */
   children: ReactElement;
 }
 
-/** Chooses one of a few. */
-export function Menu<T extends string>({ choices, value, onChoose, align = "start", children }: MenuProps<T>) {
+/** Chooses one of a few, or does one of a few things. */
+export function Menu<T extends string>(props: MenuProps<T>) {
+  const { choices = [], value, onChoose, actions = [], align = "start", children } = props;
+  const chosenAction = useRef<Action>(null);
+
+  /** Not before the menu has closed, since closing would take the focus back from wherever the action put it. */
+  function runChosenAction(event: Event) {
+    if (!chosenAction.current) return;
+    event.preventDefault();
+    chosenAction.current.run();
+    chosenAction.current = null;
+  }
+
   return (
     <Dropdown.Root modal={false}>
       <Dropdown.Trigger asChild>{children}</Dropdown.Trigger>
       <Dropdown.Portal>
-        <Dropdown.Content className="menu" align={align} sideOffset={4} collisionPadding={8}>
-          <Dropdown.RadioGroup value={value} onValueChange={(chosen) => onChoose(chosen as T)}>
-            {choices.map((choice) => (
-              <Dropdown.RadioItem key={choice.value} value={choice.value} className="menu-choice">
+        <Dropdown.Content
+          className="menu"
+          align={align}
+          sideOffset={4}
+          collisionPadding={8}
+          onCloseAutoFocus={runChosenAction}
+        >
+          <Dropdown.RadioGroup value={value} onValueChange={(chosen) => onChoose?.(chosen as T)}>
+            {choices.map(({ value, label, hint, disabled }) => (
+              <Dropdown.RadioItem key={value} value={value} disabled={disabled} className="menu-choice">
                 <Dropdown.ItemIndicator className="menu-check">
                   <Check aria-hidden />
                 </Dropdown.ItemIndicator>
-                <div className="clip">{choice.label}</div>
-                {choice.hint && <div className="menu-hint clip">{choice.hint}</div>}
+                <div className="clip">{label}</div>
+                {hint && <div className="menu-hint clip">{hint}</div>}
               </Dropdown.RadioItem>
             ))}
           </Dropdown.RadioGroup>
+          {choices.length > 0 && actions.length > 0 && <Dropdown.Separator className="menu-separator" />}
+          {actions.map((action) => (
+            <Dropdown.Item
+              key={action.label}
+              className="menu-choice"
+              onSelect={() => {
+                chosenAction.current = action;
+              }}
+            >
+              {action.icon && <action.icon className="menu-icon" aria-hidden />}
+              <div className="clip">{action.label}</div>
+            </Dropdown.Item>
+          ))}
         </Dropdown.Content>
       </Dropdown.Portal>
     </Dropdown.Root>
+  );
+}
+
+interface SelectProps<T> {
+  label: string;
+  choices: Choice<T>[];
+  value: T;
+  onChoose: (value: T) => void;
+}
+
+/** A menu whose button shows what is chosen. */
+export function Select<T>({ label, choices, value, onChoose }: SelectProps<T>) {
+  const chosen = choices.findIndex((choice) => choice.value === value);
+  return (
+    <Menu
+      choices={choices.map((choice, nth) => ({ ...choice, value: String(nth) }))}
+      value={String(chosen)}
+      onChoose={(nth) => onChoose((choices[Number(nth)] as Choice<T>).value)}
+    >
+      <Button className="select" aria-label={label}>
+        <span className="clip">{choices[chosen]?.label}</span>
+        <ChevronDown aria-hidden />
+      </Button>
+    </Menu>
   );
 }

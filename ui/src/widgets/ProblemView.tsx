@@ -1,8 +1,10 @@
-import { CircleAlert } from "lucide-react";
+import { CircleAlert, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Problem } from "../backend";
+import type { Problem, ProblemKind } from "../backend";
 import { Button } from "./Button";
 import "./ProblemView.css";
+
+const NOT_FAILURES: Partial<Record<ProblemKind, string>> = { stopped: "grey", workaround: "amber" };
 
 interface ProblemViewProps {
   problem: Pick<Problem, "title" | "cause" | "remedy"> & Partial<Problem>;
@@ -16,10 +18,12 @@ interface ProblemViewProps {
 /** What failed, why, what to try, and what really came back. */
 export function ProblemView({ problem, tone = "red", onShowFrame, actions, children }: ProblemViewProps) {
   const { title, cause, remedy, evidence } = problem;
+  const shownTone = (problem.kind && NOT_FAILURES[problem.kind]) ?? tone;
+  const Icon = shownTone === "amber" ? TriangleAlert : CircleAlert;
   return (
-    <div className="problem" data-tone={problem.kind === "stopped" ? "grey" : tone}>
+    <div className="problem" data-tone={shownTone}>
       <div className="problem-heading">
-        <CircleAlert aria-hidden />
+        <Icon aria-hidden />
         <strong>{title}</strong>
         {evidence?.httpStatus != null && <code>HTTP {evidence.httpStatus}</code>}
         {evidence?.errorCode != null && <code>error {evidence.errorCode}</code>}

@@ -30,10 +30,10 @@ export const CONNECTIONS: Record<Connection, { words: string; tone: string; open
   streaming: { words: "streaming", tone: "blue", open: true },
   polling: { words: "polling", tone: "blue", open: true },
   awaitingPush: { words: "awaiting push", tone: "blue", open: true },
-  finished: { words: "closed", tone: "grey", open: false },
+  finished: { words: "finished", tone: "grey", open: false },
   waitingForYou: { words: "waiting for you", tone: "amber", open: false },
   detached: { words: "not listening", tone: "grey", open: false },
-  cut: { words: "stream cut", tone: "red", open: false },
+  cut: { words: "cut while working", tone: "red", open: false },
   stoppedByYou: { words: "stopped by you", tone: "grey", open: false },
   failed: { words: "call failed", tone: "red", open: false },
 };

@@ -28,6 +28,8 @@ const NO_PAGE: Page<never> = { total: 0, first: 0, items: [] };
 type Key = string | number;
 type Place = { index: number; key?: Key; offset: number } | "end";
 
+const keptPlaces = new Map<string, Place>();
+
 export interface VirtualListHandle<T> {
   /** The rows that are loaded: those in sight and about a screenful on either side. */
   page: Page<T>;
@@ -52,6 +54,8 @@ interface VirtualListProps<T> extends Omit<ComponentProps<"div">, "ref" | "child
   follow?: boolean;
   /** The label of a button that offers the way back to the end. */
   backToEndLabel?: string;
+  /** A list that is drawn again under this name starts where it was left. */
+  keepPlaceAs?: string;
   empty?: ReactNode;
   ref?: Ref<VirtualListHandle<T>>;
 }
@@ -59,10 +63,12 @@ interface VirtualListProps<T> extends Omit<ComponentProps<"div">, "ref" | "child
 /** Fills its container. Other props go to the element that scrolls. */
 export function VirtualList<T>(props: VirtualListProps<T>) {
   const { fetchPage, source, itemKey, renderItem, rowHeight, estimateHeight, follow, ...others } = props;
-  const { backToEndLabel, empty, ref, className = "", ...scrollerProps } = others;
+  const { backToEndLabel, keepPlaceAs, empty, ref, className = "", ...scrollerProps } = others;
   const scroller = useRef<HTMLDivElement>(null);
   const rows = useRef<HTMLDivElement>(null);
-  const [place, setPlace] = useState<Place>(follow ? "end" : { index: 0, offset: 0 });
+  const [place, setPlace] = useState<Place>(
+    (keepPlaceAs && keptPlaces.get(keepPlaceAs)) || (follow ? "end" : { index: 0, offset: 0 }),
+  );
   const [measured, setMeasured] = useState({ viewport: 0, heights: new Map<Key, number>() });
 
   const { first, count } = windowAround(place, rowHeight);
@@ -113,6 +119,10 @@ export function VirtualList<T>(props: VirtualListProps<T>) {
     for (const element of [scroller.current, rows.current]) if (element) observer.observe(element);
     return () => observer.disconnect();
   }, []);
+
+  useLayoutEffect(() => {
+    if (keepPlaceAs) keptPlaces.set(keepPlaceAs, place);
+  }, [keepPlaceAs, place]);
 
   function onScroll() {
     const element = scroller.current;
@@ -166,6 +176,12 @@ export function VirtualList<T>(props: VirtualListProps<T>) {
       )}
     </div>
   );
+}
+
+/** For a list whose rows are all at hand. */
+export function pageOf<T>(rows: T[], { first, count }: Window): Page<T> {
+  const start = first ?? Math.max(0, rows.length - count);
+  return { total: rows.length, first: start, items: rows.slice(start, start + count) };
 }
 
 /** Moves in steps of half a screen, so that most scrolling fetches nothing. */

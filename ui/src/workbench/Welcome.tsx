@@ -1,5 +1,6 @@
 import { History, Layers, type LucideIcon, Play, Workflow } from "lucide-react";
 import logo from "../../../icons/icon.svg";
+import { WAYS_TO_AN_AGENT } from "../discovery/ways";
 import { Button } from "../widgets/Button";
 import { tryDemo } from "./navigation";
 import "./Welcome.css";
@@ -22,6 +23,13 @@ export function Welcome() {
         Try the demo
       </Button>
       <p className="welcome-note">A scripted agent inside the app. It needs no key and no network.</p>
+      <div className="welcome-ways">
+        {WAYS_TO_AN_AGENT.map(({ label, icon, run }) => (
+          <Button key={label} icon={icon} onClick={run}>
+            {label}
+          </Button>
+        ))}
+      </div>
       <div className="welcome-features">
         {FEATURES.map(([Icon, title, text]) => (
           <div key={title}>

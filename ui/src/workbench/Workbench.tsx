@@ -6,6 +6,7 @@ import { Composer } from "../composer/Composer";
 import { Conversation } from "../conversation/Conversation";
 import { Inspector } from "../inspector/Inspector";
 import { Sidebar } from "../sidebar/Sidebar";
+import { TasksTab } from "../tasks/TasksTab";
 import { TimelinePane } from "../timeline/TimelinePane";
 import { Button } from "../widgets/Button";
 import { EmptyState } from "../widgets/EmptyState";
@@ -16,9 +17,12 @@ import { type Tab, useView } from "./view";
 import { Welcome } from "./Welcome";
 import "./Workbench.css";
 
-const PANES: Record<Tab, (props: { recording: RecordingId }) => ReactNode> = {
-  Card: CardTab,
+type Pane = (props: { recording: RecordingId }) => ReactNode;
+
+const PANES: Record<Tab, Pane> = {
+  Card: aboutAgent(CardTab),
   Conversation,
+  Tasks: aboutAgent(TasksTab),
 };
 const TABS = Object.keys(PANES) as Tab[];
 
@@ -72,6 +76,14 @@ function RecordingPanes({ recording }: { recording: RecordingId }) {
       <TimelinePane recording={recording} />
     </>
   );
+}
+
+function aboutAgent(Shown: (props: { recording: RecordingId; address: string }) => ReactNode): Pane {
+  return function AgentPane({ recording }) {
+    const address = useView((view) => view.address);
+    if (address === null) return <EmptyState title="This recording has no agent">Type an address above.</EmptyState>;
+    return <Shown key={address} recording={recording} address={address} />;
+  };
 }
 
 function Connecting({ to }: { to: string }) {

@@ -28,8 +28,21 @@ function cardOf({ recording, address, problem }: Connected): Partial<View> {
   return { recording, address, connectProblem: problem, selection, tab: "Card" };
 }
 
-export function connect(address: string): Promise<boolean> {
-  return navigate(address, () => backend.connect(useView.getState().recording, address).then(cardOf));
+/** Takes an address, a card file's path, or a card's JSON. */
+export function connect(typed: string): Promise<boolean> {
+  const name = typed.trim().startsWith("{") ? "the card’s agent" : typed;
+  return navigate(name, () => backend.connect(useView.getState().recording, typed).then(cardOf));
+}
+
+/** Connects in another way. The tab stays, unless there is a failure to explain on the Card tab. */
+export function reconnect(
+  address: string,
+  call: (recording: RecordingId | null) => Promise<Connected>,
+): Promise<boolean> {
+  return navigate(address, async () => {
+    const connected = await call(useView.getState().recording);
+    return { ...cardOf(connected), tab: connected.problem ? "Card" : useView.getState().tab };
+  });
 }
 
 export function connectDemo(): Promise<boolean> {

@@ -3,7 +3,7 @@
 import { create } from "zustand";
 import type { Problem, RecordingId } from "../backend";
 
-export type Tab = "Card" | "Conversation";
+export type Tab = "Card" | "Conversation" | "Tasks";
 
 export interface Selection {
   task: number | null;

@@ -1,0 +1,124 @@
+import { File, Folder } from "lucide-react";
+import { useCallback, useState } from "react";
+import { create } from "zustand";
+import { backend, type RegistrySummary, type Window } from "../backend";
+import { Button } from "../widgets/Button";
+import { Dialog } from "../widgets/Dialog";
+import type { Closable } from "../widgets/DialogHost";
+import { EmptyState } from "../widgets/EmptyState";
+import { Fold } from "../widgets/Fold";
+import { Form, Input, useAction } from "../widgets/Form";
+import { formatCount, plural } from "../widgets/format";
+import { reportFailure } from "../widgets/Notices";
+import { ProblemView } from "../widgets/ProblemView";
+import { SearchField } from "../widgets/SearchField";
+import { VirtualList } from "../widgets/VirtualList";
+import { connect } from "../workbench/navigation";
+import { RegistryRow } from "./RegistryRow";
+import "./Registry.css";
+
+/** Outlives the dialog, so that trying one agent after another does not mean searching again. */
+const useBrowsing = create<{ registry: RegistrySummary | null; query: string }>(() => ({ registry: null, query: "" }));
+
+export function RegistryDialog({ onClose }: Closable) {
+  const registry = useBrowsing((browsing) => browsing.registry);
+  const [location, setLocation] = useState(registry?.location ?? "");
+  const { busy, problem, run } = useAction();
+
+  function open(location: string) {
+    setLocation(location);
+    run(async () => useBrowsing.setState({ registry: await backend.openRegistry(location), query: "" }));
+  }
+  const choose = (folder: boolean) => () =>
+    backend.choosePath(folder).then((path) => path && open(path), reportFailure);
+
+  return (
+    <Dialog title="Browse a registry" onClose={onClose}>
+      <Form className="form-row registry-location" onSubmit={() => open(location)}>
+        <Input
+          label="Registry location"
+          placeholder="A URL, a file or a folder that lists cards"
+          autoFocus={!registry}
+          value={location}
+          onChange={setLocation}
+        />
+        <Button variant="primary" type="submit" disabled={busy || !location.trim()}>
+          Open
+        </Button>
+        <Button icon={File} disabled={busy} onClick={choose(false)}>
+          File…
+        </Button>
+        <Button icon={Folder} disabled={busy} onClick={choose(true)}>
+          Folder…
+        </Button>
+      </Form>
+      {problem && <ProblemView problem={problem} />}
+      {busy && <EmptyState title="Reading the registry…" />}
+      {!busy && registry && <Entries registry={registry} onClose={onClose} />}
+      {!busy && !registry && (
+        <EmptyState title="Find an agent by name, skill or tag">
+          <p>Open a JSON list of cards or of their URLs, a text file of URLs, or a folder of card files.</p>
+          <p>Only the list is read. No agent is contacted until you connect to it.</p>
+        </EmptyState>
+      )}
+    </Dialog>
+  );
+}
+
+function Entries({ registry: { count, skipped }, onClose }: { registry: RegistrySummary } & Closable) {
+  const query = useBrowsing((browsing) => browsing.query);
+  const [matchCount, setMatchCount] = useState(count);
+  const fetchPage = useCallback(
+    async (window: Window) => {
+      const page = await backend.searchRegistry(query, window);
+      setMatchCount(page.total);
+      return page;
+    },
+    [query],
+  );
+
+  function connectTo(index: number) {
+    onClose();
+    backend.registryAddress(index).then((address) => address !== null && connect(address), reportFailure);
+  }
+
+  function addTag(tag: string) {
+    const words = new Set([...query.split(" "), `tag:${tag.replaceAll(" ", "-")}`]);
+    useBrowsing.setState({ query: [...words].join(" ").trim() });
+  }
+
+  return (
+    <>
+      <div className="registry-search">
+        <SearchField
+          label="Search the registry"
+          placeholder="Name, skill or tag:NAME"
+          autoFocus
+          value={query}
+          onChange={({ target }) => useBrowsing.setState({ query: target.value })}
+        />
+        <span className="muted" role="status">
+          {matchCount < count && `${formatCount(matchCount)} of `}
+          {plural(count, "agent")}
+        </span>
+      </div>
+      <VirtualList
+        role="list"
+        aria-label="Agents in the registry"
+        fetchPage={fetchPage}
+        rowHeight={60}
+        estimateHeight={() => 88}
+        itemKey={({ index }) => index}
+        empty={<EmptyState title={count === 0 ? "The registry lists no agents" : "No agent matches"} />}
+        renderItem={(entry) => <RegistryRow entry={entry} onTag={addTag} onConnect={() => connectTo(entry.index)} />}
+      />
+      {skipped.length > 0 && (
+        <footer className="registry-skipped">
+          <Fold summary={`${formatCount(skipped.length)} skipped`}>
+            <pre>{skipped.join("\n")}</pre>
+          </Fold>
+        </footer>
+      )}
+    </>
+  );
+}
