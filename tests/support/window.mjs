@@ -8,6 +8,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { desktopBinary } from "./binaries.mjs";
+import { fenced } from "./fence.mjs";
 import { answers, freePort, startProcess } from "./processes.mjs";
 import { PATIENCE_MS, waitFor } from "./wait.mjs";
 
@@ -60,6 +61,7 @@ export async function openWindow({ args = [], dark = false, env = {} } = {}) {
     GTK_THEME: dark ? "Adwaita:dark" : "Adwaita",
     NO_AT_BRIDGE: "1",
     TAURI_WEBVIEW_AUTOMATION: "true",
+    ...fenced,
     ...env,
   });
   await app.launch(args).catch(async (error) => {

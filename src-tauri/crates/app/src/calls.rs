@@ -26,7 +26,9 @@ pub fn stopped() -> Problem {
 /// Whether the agent said that it does not know the method or the version.
 fn is_other_dialect(problem: &Problem, route: &Route) -> bool {
     match problem.error_code() {
-        Some(-32601 | -32009) => route.version != Version::V0_1 || problem.error_code() == Some(-32601),
+        Some(-32601) => true,
+        // In 0.1 this code meant that the task was in the wrong state.
+        Some(-32009) => route.version != Version::V0_1 || problem.cause.to_ascii_lowercase().contains("version"),
         // The SDKs of that time call an unknown method an invalid request.
         Some(-32600) => route.binding == Binding::JsonRpc,
         Some(_) => false,
@@ -49,7 +51,8 @@ fn other_dialects(route: &Route, operation: Operation) -> Vec<Route> {
     };
     let name = |route: &Route| operation.names().and_then(|names| names.name(route.version, route.binding));
     let mut routes: Vec<_> = order.into_iter().map(|version| with(version, false)).collect();
-    routes.retain(|other| name(other).is_some() && name(other) != name(route));
+    // A gRPC method can keep its name from version to version, since the service's changes.
+    routes.retain(|other| name(other).is_some() && (name(other) != name(route) || route.binding == Binding::Grpc));
     routes.dedup_by_key(|route| name(route));
     if route.binding == Binding::JsonRpc && operation.sends_message() {
         routes.push(with(Version::V0_1, true));

@@ -42,6 +42,8 @@ impl Version {
     }
 }
 
+/// In 0.2 the extended card is not a call but a GET of this path, relative to the endpoint.
+pub const EXTENDED_CARD_PATH_0_2: &str = "agent/authenticatedExtendedCard";
 pub const VERSION_HEADER: &str = "a2a-version";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]

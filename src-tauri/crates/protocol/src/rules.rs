@@ -83,6 +83,8 @@ rules! {
         "Set lastChunk on the final chunk only.";
     AFTER_FINAL_STATE: "stream.event-after-terminal", Error, "An update after the task's final state",
         "Send artifacts before the final status, then close the stream.";
+    STORE_DISAGREES: "task.store-disagrees", Warning, "The stored task is behind what the agent had said",
+        "Save each state before announcing it, whether or not the first caller is still listening.";
     BROKEN_EVENT: "stream.broken-event", Error, "An event that cannot be read",
         "Put one whole A2A object, as JSON, in the data of each event.";
     NOT_SSE: "stream.not-sse", Warning, "A streaming call answered without server-sent events",

@@ -3,7 +3,7 @@
 use percent_encoding::percent_decode_str;
 
 use super::Reader;
-use crate::dialect::{Binding, OPERATIONS, Operation, Shape, VERSION_HEADER, Version};
+use crate::dialect::{Binding, EXTENDED_CARD_PATH_0_2, OPERATIONS, Operation, Shape, VERSION_HEADER, Version};
 use crate::frame::{Purpose, RequestHead, header};
 use crate::grpc::{self, Direction};
 use crate::json::Json;
@@ -107,6 +107,11 @@ fn by_service(found: &mut Recognised, path: &str, body: &[u8]) -> Option<Vec<u8>
 }
 
 fn by_path(found: &mut Recognised, verb: &str, path: &str, says_1_0: bool) {
+    if let Some(endpoint) = path.strip_suffix(EXTENDED_CARD_PATH_0_2) {
+        (found.operation, found.version, found.endpoint) =
+            (Operation::ExtendedCard, Some(Version::V0_2), endpoint.into());
+        return;
+    }
     let versions = if says_1_0 { &[Version::V1_0][..] } else { &[Version::V0_3, Version::V1_0] };
     for (names, &version) in versions.iter().flat_map(|version| OPERATIONS.iter().map(move |names| (names, version))) {
         // The proto says GET for subscribe and the prose says POST.

@@ -6,7 +6,9 @@ use specta::Type;
 use url::Url;
 
 use super::Writer;
-use crate::dialect::{Binding, Operation, OperationNames, Shape, VERSION_HEADER, Version, interface_label};
+use crate::dialect::{
+    Binding, EXTENDED_CARD_PATH_0_2, Operation, OperationNames, Shape, VERSION_HEADER, Version, interface_label,
+};
 use crate::frame::Headers;
 use crate::grpc::{self, Direction};
 use crate::json::{Json, object};
@@ -138,7 +140,7 @@ impl Route {
         }
         if (operation, self.version, self.binding) == (Operation::ExtendedCard, Version::V0_2, Binding::JsonRpc) {
             request.method = "GET";
-            request.url = self.url.join("agent/authenticatedExtendedCard").expect("a relative path joins");
+            request.url = self.url.join(EXTENDED_CARD_PATH_0_2).expect("a relative path joins");
             return Ok(request);
         }
         self.check(call)?;

@@ -243,13 +243,23 @@ impl Fold {
         self.exchanges[index].download = Some(part.into());
     }
 
-    pub(super) fn end(&mut self, index: usize, ending: &Ending) {
+    pub(super) fn end(&mut self, index: usize, ending: &Ending, listener: &mut dyn FnMut(Heard<'_>)) {
         let position = self.position();
         if self.exchanges[index].ending.is_some() {
             return;
         }
         self.exchanges[index].ending = Some((position, ending.clone()));
-        let Some(problem) = self.failure(index, ending) else { return self.ended_well(index, ending) };
+        let Some(problem) = self.failure(index, ending) else {
+            let exchange = &self.exchanges[index];
+            return match (ending.reason, exchange.call.operation) {
+                (EndReason::Closed, Operation::Download) => self.download_ended(index),
+                // HTTP 204 has no body to say so.
+                (EndReason::Closed, Operation::PushDelete) if !exchange.answered => {
+                    self.reply_received(index, b"{}", 200, listener).unwrap_or_default()
+                }
+                _ => {}
+            };
+        };
         if problem.kind == ProblemKind::Cut {
             self.find(rules::STREAM_CUT.broken(problem.cause.clone()));
         }
@@ -258,11 +268,8 @@ impl Fold {
     }
 
     /// A download counts only once it is known to be whole.
-    fn ended_well(&mut self, index: usize, ending: &Ending) {
+    fn download_ended(&mut self, index: usize) {
         let exchange = &self.exchanges[index];
-        if exchange.call.operation != Operation::Download || ending.reason != EndReason::Closed {
-            return;
-        }
         let position = self.position();
         let part =
             exchange.download.as_deref().cloned().unwrap_or_else(|| Part::new(PartContent::File(Default::default())));

@@ -88,7 +88,7 @@ impl Fold {
             FrameKind::Request(head) => self.begin(frame, head, listener),
             FrameKind::Response(head) => self.exchanges[exchange].response = Some((self.position(), (**head).clone())),
             FrameKind::Body | FrameKind::Event => self.receive(exchange, frame, listener),
-            FrameKind::End(ending) => self.end(exchange, ending),
+            FrameKind::End(ending) => self.end(exchange, ending, listener),
         }
     }
 

@@ -37,10 +37,25 @@ impl Fold {
         let task = self.task_heard_of(exchange, snapshot.ids);
         self.exchanges[exchange].had_snapshot = true;
         self.history(task, observer, snapshot.history, &snapshot.status);
+        if self.is_behind(task, observer, snapshot.status.state) {
+            return;
+        }
         for artifact in snapshot.artifacts {
             self.artifact_in_snapshot(task, observer, artifact, snapshot.status.state.ends_turn());
         }
         self.status(task, observer, snapshot.status, true);
+    }
+
+    /// Whether a snapshot has the task unfinished although it had ended, which is noted and not believed.
+    fn is_behind(&mut self, task: usize, observer: Observer, state: TaskState) -> bool {
+        let record = &self.tasks[task];
+        let (Some(&(since, known)), Some(report)) = (record.states.0.last(), record.state_report) else { return false };
+        let is_behind = known.is_final() && !state.is_final() && since >= record.turn_began && report.by != observer;
+        if is_behind && !self.may_lag(task, observer, report) {
+            let message = format!("This says {}, after the task was reported {}.", state.name(), known.name());
+            self.find(rules::STORE_DISAGREES.broken(message));
+        }
+        is_behind
     }
 
     /// Whether the observer may be reporting something older than what another has reported since it set out.

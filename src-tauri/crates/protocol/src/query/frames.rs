@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::Moment;
 use super::content::ContentKey;
-use crate::frame::{Frame, FrameKind};
+use crate::frame::{EndReason, Frame, FrameKind};
 use crate::json::without_bom;
 use crate::view::{ExchangeView, Finding, FrameView, Millis, Size};
 
@@ -43,7 +43,11 @@ impl Moment<'_> {
             FrameKind::Response(head) => (format!("{operation} response"), Some(format!("HTTP {}", head.status))),
             FrameKind::Body | FrameKind::Event => (tick.label.into(), None),
             FrameKind::End(ending) => {
-                let detail = if ending.detail.is_empty() { String::new() } else { format!(": {}", ending.detail) };
+                let detail = if ending.detail.is_empty() || ending.reason == EndReason::ConnectionRefused {
+                    String::new()
+                } else {
+                    format!(": {}", ending.detail)
+                };
                 let trailers: String =
                     ending.trailers.iter().map(|(name, value)| format!("\n{name}: {value}")).collect();
                 (format!("end of {operation}"), Some(format!("Ending: {}{detail}{trailers}", ending.reason.label())))

@@ -1,0 +1,120 @@
+//! Agents that get the wire wrong are read all the same, and each fault is named.
+
+use lens_protocol::frame::{FrameKind, RequestHead};
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+fn answered(method: &str, result: &str) -> Value {
+    let mut script = Script::default();
+    let exchange = script.call(method, json!({ "message": message("user", "u1", "hi") }));
+    script.add(exchange, FrameKind::Body, result);
+    script.end(exchange);
+    script.shown()
+}
+
+fn rules(shown: &Value) -> Vec<&str> {
+    let mut rules = all(&shown["findings"], "rule");
+    rules.dedup();
+    rules
+}
+
+const CLEAN_0_3: &str = r#"{"result":{"kind":"task","id":"t1","contextId":"c1","status":{"state":"canceled"},
+    "artifacts":[{"artifactId":"a1","parts":[{"kind":"text","text":"ok"},{"kind":"file","file":{"bytes":"+/8="}}]}]}}"#;
+
+#[test]
+fn each_loose_spelling_reads_like_the_clean_one_with_its_finding() {
+    let clean = answered("message/send", CLEAN_0_3);
+    assert_eq!((rules(&clean), &clean["tasks"][0]["artifacts"][0]["parts"][1]["size"]), (vec![], &json!(2)));
+    for (right, wrong, rule) in [
+        ("contextId", "context_id", "json.snake-case"),
+        ("artifactId", "artifact_id", "json.snake-case"),
+        (r#""kind":"task","#, "", "json.missing-field"),
+        (r#""kind":"text","#, "", "dialect.mixed"),
+        (r#""kind":"text""#, r#""type":"text""#, "dialect.mixed"),
+        ("contextId", "sessionId", "dialect.mixed"),
+        ("canceled", "TASK_STATE_CANCELED", "dialect.mixed"),
+        ("canceled", "TASK_STATE_CANCELLED", "dialect.mixed"),
+        ("canceled", "cancelled", "json.unreleased-spelling"),
+        (r#""id":"t1""#, r#""taskId":"t1","messages":[]"#, "json.unreleased-spelling"),
+        (r#""id":"t1""#, r#""id":"t1","metadata":null,"history":null"#, "json.null"),
+        (r#"{"state":"canceled"}"#, r#""canceled""#, "json.wrong-type"),
+        ("+/8=", "data:image/png;base64,+/8=", "part.bad-base64"),
+        (r#"{"result":"#, r#"{"error":{"code":1},"result":"#, "rpc.result-and-error"),
+    ] {
+        let shown = answered("message/send", &CLEAN_0_3.replace(right, wrong));
+        assert_eq!((&shown["tasks"], rules(&shown)), (&clean["tasks"], vec![rule]), "{wrong}");
+    }
+    for (right, allowed) in [("+/8=", "-_8"), (r#""canceled""#, "5"), (r#""id":"t1""#, r#""id":"t1","generation":"7""#)]
+    {
+        assert_eq!(answered("message/send", &CLEAN_0_3.replace(right, allowed)), clean, "{allowed}");
+    }
+}
+
+#[test]
+fn a_whole_answer_in_another_dialect_is_read() {
+    let shown = answered("SendMessage", CLEAN_0_3);
+    assert_eq!(
+        (&shown["tasks"], rules(&shown)),
+        (&answered("message/send", CLEAN_0_3)["tasks"], vec!["dialect.mixed"])
+    );
+}
+
+#[test]
+fn what_cannot_be_understood_is_kept_and_named() {
+    let shown =
+        answered("message/send", &CLEAN_0_3.replace("canceled", "pondering").replace(r#""text":"ok""#, r#""video":7"#));
+    assert_eq!(rules(&shown), ["task.unknown-state", "part.unknown"]);
+    assert_eq!(shown["tasks"][0]["state"], "unknown");
+    assert_eq!(shown["tasks"][0]["artifacts"][0]["parts"][0], json!({ "unknown": { "kind": "text", "video": 7 } }));
+}
+
+#[test]
+fn a_string_boolean_counts() {
+    let mut second = chunk("lip", true);
+    second["artifactUpdate"]["append"] = json!("True");
+    let shown = streamed([chunk("Tu", false), second, status("COMPLETED")]).shown();
+    assert_eq!((all(&shown["tasks"], "text"), rules(&shown)), (vec!["Tulip"], vec!["json.wrong-type"]));
+}
+
+#[test]
+fn half_a_character_does_not_cost_the_rest_of_the_text() {
+    let shown = answered("message/send", &CLEAN_0_3.replace("ok", r"a\ud83cb"));
+    let text = all(&shown["tasks"], "text")[0];
+    assert!(text.starts_with("a\u{fffd}") && text.ends_with('b'), "{text}");
+    assert_eq!(rules(&shown), ["json.broken-text"]);
+}
+
+#[test]
+fn a_file_is_decoded_again_only_if_it_was_encoded_twice() {
+    // "iVBORw==" is four bytes of PNG; "dGVzdA==" is the word test, which is itself valid base64.
+    for (encoded, media_type, size, found) in [
+        ("aVZCT1J3PT0=", "image/png", 4, vec!["part.double-base64"]),
+        ("iVBORw==", "image/png", 4, vec![]),
+        ("dGVzdA==", "text/plain", 4, vec![]),
+        ("ZEdWemRBPT0=", "text/plain", 4, vec!["part.double-base64"]),
+    ] {
+        let mut stored = task("COMPLETED");
+        stored["artifacts"] = json!([{ "artifactId": "a1", "parts": [{ "file": { "fileWithBytes": encoded, "mimeType": media_type } }] }]);
+        let mut script = Script::default();
+        let head = RequestHead { method: "GET".into(), url: format!("{ADDRESS}/v1/tasks/t1"), ..Default::default() };
+        let exchange = script.begin(head, "", "application/json");
+        script.add(exchange, FrameKind::Body, stored.to_string());
+        let shown = script.shown();
+        assert_eq!((&shown["tasks"][0]["artifacts"][0]["parts"][0]["size"], rules(&shown)), (&json!(size), found));
+    }
+}
+
+#[test]
+fn a_1_0_data_part_with_a_member_called_data_is_not_unwrapped() {
+    let part = json!({ "data": { "data": { "n": 1 } } });
+    assert_eq!(streamed([chunk_of("a1", part.clone(), false)]).shown()["tasks"][0]["artifacts"][0]["parts"][0], part);
+}
+
+#[test]
+fn artifacts_of_0_1_that_share_an_index_are_joined_or_kept_apart_as_they_say() {
+    let artifact = |text, append| json!({ "index": 0, "append": append, "parts": [{ "type": "text", "text": text }] });
+    let stored = json!({ "id": "t1", "status": { "state": "completed" }, "artifacts": [artifact("Tu", false), artifact("lip", true), artifact("Rose", false)] });
+    let shown = answered("tasks/send", &json!({ "result": stored }).to_string());
+    assert_eq!((all(&shown["tasks"], "text"), rules(&shown)), (vec!["Tulip", "Rose"], vec![]));
+}

@@ -1,0 +1,83 @@
+use lens_protocol::frame::{EndReason, Ending, Frame, FrameKind, RequestHead, ResponseHead};
+use lens_recording::{Masker, Recording};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+fn request(url: &str, headers: &[(&str, &str)]) -> Frame {
+    let headers = headers.iter().map(|&(name, value)| (name.into(), value.into())).collect();
+    let head = RequestHead { method: "POST".into(), url: url.into(), headers, ..Default::default() };
+    Frame::new(1, 0, FrameKind::Request(head.into()), Default::default())
+}
+
+fn masked(masker: &mut Masker, mut frame: Frame) -> Frame {
+    masker.mask(&mut frame);
+    frame
+}
+
+#[test]
+fn credentials_are_masked_and_what_is_around_them_is_not() {
+    let mut masker = Masker::new(b"key");
+    masker.declare_key("X-Tenant-Pass");
+    let headers = |secret| {
+        [
+            ("authorization", format!("Bearer {secret}")),
+            ("cookie", format!("a={secret}; b={secret}")),
+            ("x-api-key", format!("{secret}")),
+            ("x-tenant-pass", format!("{secret}")),
+            ("accept", "abc".into()),
+        ]
+    };
+    let with = |secret| {
+        let url = format!("http://{secret}@host/abc?pageToken=abc&api_key={secret}&q=abc");
+        request(&url, &headers(secret).each_ref().map(|(name, value)| (*name, value.as_str())))
+    };
+    assert_eq!(masked(&mut masker, with("abc")).kind, with("***").kind);
+}
+
+#[test]
+fn a_fingerprint_tells_equal_secrets_and_depends_on_the_key() {
+    let fingerprint = |key: &[u8], token| {
+        masked(&mut Masker::new(key), request("", &[("authorization", token)])).masks.remove(0).fingerprint
+    };
+    assert_eq!(fingerprint(b"a", "one"), fingerprint(b"a", "Bearer one"));
+    assert_ne!(fingerprint(b"a", "one"), fingerprint(b"a", "two"));
+    assert_ne!(fingerprint(b"a", "one"), fingerprint(b"b", "one"));
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 100, rng_seed: RngSeed::Fixed(0xA2A), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn an_echoed_secret_is_masked_at_equal_length(secret in "[A-Z\"/+]{8,20}", before in "[a-z語]{0,9}", after in "[a-z語]{0,9}") {
+        let mut masker = Masker::new(b"key");
+        masked(&mut masker, request("", &[("authorization", &format!("Bearer {secret}"))]));
+        let echo = serde_json::to_string(&format!("{before}{secret}{after}")).unwrap();
+        let frame = masked(&mut masker, Frame::new(1, 0, FrameKind::Event, echo.clone().into()));
+        let stars = "*".repeat(echo.len() - before.len() - after.len() - 2);
+        prop_assert_eq!(frame.bytes, format!("\"{before}{stars}{after}\""));
+    }
+
+    #[test]
+    fn frames_are_read_back_as_they_were_appended(frames in prop::collection::vec((0..5, any::<u32>(), any::<i64>(), any::<Vec<u8>>(), any::<String>()), 1..8)) {
+        let frame = |(kind, exchange, time, bytes, text): (i32, u32, i64, Vec<u8>, String)| {
+            let kind = match kind {
+                0 => request(&text, &[("authorization", &text)]).kind,
+                1 => FrameKind::Response(ResponseHead { status: 200, headers: vec![(text.clone(), text)] }.into()),
+                2 => FrameKind::Body,
+                3 => FrameKind::Event,
+                _ => FrameKind::End(Ending::new(EndReason::Broken, text).into()),
+            };
+            masked(&mut Masker::new(b"key"), Frame::new(exchange, time, kind, bytes.into()))
+        };
+        let mut written: Vec<_> = frames.into_iter().map(frame).collect();
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("test.a2alens");
+        let (first, second) = written.split_at_mut(1);
+        for batch in [first, second] {
+            Recording::open_or_create(&path).unwrap().append(batch).unwrap();
+        }
+        let mut read = Vec::new();
+        Recording::open(&path).unwrap().read(1, u32::MAX, |frame| read.push(frame)).unwrap();
+        prop_assert_eq!(read, written);
+    }
+}

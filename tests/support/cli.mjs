@@ -1,0 +1,64 @@
+// Runs the real command line, with a home and a scratch folder that last as long as the test file.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { cliBinary } from "./binaries.mjs";
+import { fenced } from "./fence.mjs";
+import { PATIENCE_MS } from "./wait.mjs";
+
+export const scratch = mkdtempSync(join(tmpdir(), "a2a-lens-cli-"));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+
+export function scratchFile(name, content) {
+  const path = join(scratch, name);
+  writeFileSync(path, content);
+  return path;
+}
+
+export const newRecording = () => join(scratch, `${randomUUID()}.a2alens`);
+
+/** `done` resolves to `{ code, stdout, stderr }`; `printed()` is the stdout so far. */
+export function startLens(...args) {
+  const env = { ...process.env, ...fenced, A2A_LENS_HOME: join(scratch, "home") };
+  const child = spawn(cliBinary, args.flat(), { env, timeout: PATIENCE_MS, killSignal: "SIGKILL" });
+  let stdout = "";
+  child.stdout.setEncoding("utf8").on("data", (chunk) => {
+    stdout += chunk;
+  });
+  const ended = Promise.all([once(child, "close"), text(child.stderr)]);
+  return { child, printed: () => stdout, done: ended.then(([[code], stderr]) => ({ code, stdout, stderr })) };
+}
+
+export const lens = (...args) => startLens(...args).done;
+
+/** The lines that a command prints with `-o json`, which must succeed. */
+export async function jsonLines(...args) {
+  const { code, stdout, stderr } = await lens(...args, "-o", "json");
+  assert.equal(code, 0, stderr);
+  return stdout.trimEnd().split("\n").map(JSON.parse);
+}
+
+/** The one document that a command prints with `-o json`, which must succeed. */
+export async function json(...args) {
+  const { code, stdout, stderr } = await lens(...args, "-o", "json");
+  assert.equal(code, 0, stderr);
+  return JSON.parse(stdout);
+}
+
+/** Runs a command that talks to an agent, and adds what `show` says of its recording as `shown`. */
+export async function recorded(...args) {
+  const file = newRecording();
+  const result = await lens(...args, "--record", file);
+  return { ...result, file, shown: await json("show", file) };
+}
+
+export const operations = (shown) =>
+  shown.exchanges.map(({ operation }) => operation).filter((name) => name !== "card");
+export const rules = (shown) => shown.findings.filter(({ severity }) => severity !== "note").map(({ rule }) => rule);
+export const texts = (parts) => parts.map((part) => part.text);

@@ -1,0 +1,74 @@
+// A server on loopback whose every byte a test chooses, for the faults of agents in the wild.
+
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { text } from "node:stream/consumers";
+
+export const CARD_PATH = "/.well-known/agent-card.json";
+export const IDS = { taskId: "t1", contextId: "c1" };
+
+export const card = (url, fields = {}) => ({
+  name: "Scripted",
+  description: "Answers as a test tells it to.",
+  version: "1",
+  supportedInterfaces: [{ url, protocolBinding: "JSONRPC", protocolVersion: "1.0" }],
+  capabilities: { streaming: true },
+  skills: [],
+  ...fields,
+});
+
+export const legacyCard = (url, fields = {}) =>
+  card(url, { supportedInterfaces: undefined, url, protocolVersion: "0.3.0", ...fields });
+
+const state = (name) => ({ state: `TASK_STATE_${name}` });
+export const task = (name, text) => ({
+  id: IDS.taskId,
+  contextId: IDS.contextId,
+  status: state(name),
+  artifacts: text && [{ artifactId: "a1", parts: [{ text }] }],
+});
+export const status = (name) => ({ statusUpdate: { ...IDS, status: state(name) } });
+export const chunk = (text, flags = {}, artifactId = "a1") => ({
+  artifactUpdate: { ...IDS, artifact: { artifactId, parts: [{ text }] }, ...flags },
+});
+export const envelope = (result) => JSON.stringify({ jsonrpc: "2.0", id: 1, result });
+export const event = (result) => `data: ${envelope(result)}\n\n`;
+
+/**
+ * Starts the server for the length of a test. `answer(call)` handles every request but the card's, which is
+ * `cardAt(origin)`; if that is null, it handles that too. `calls` lists what `answer` was given.
+ */
+export async function scriptedAgent(t, answer, cardAt = (origin) => card(`${origin}/`)) {
+  const calls = [];
+  const server = createServer(async (request, response) => {
+    const body = await text(request);
+    const send = (code, type, content, headers = {}) =>
+      response.writeHead(code, { "content-type": type, ...headers }).end(content);
+    const json = (value, code = 200) => send(code, "application/json", JSON.stringify(value));
+    if (cardAt && request.url.split("?")[0] === CARD_PATH) return json(cardAt(url));
+    const { method, params } = JSON.parse(body || "{}");
+    const call = {
+      request,
+      response,
+      body,
+      method,
+      params,
+      send,
+      json,
+      result: (result) => send(200, "application/json", envelope(result)),
+      error: (code, message = "Refused") => json({ jsonrpc: "2.0", id: 1, error: { code, message } }),
+      stream: (...results) => send(200, "text/event-stream", results.map(event).join("")),
+      /** Starts a stream and leaves it open. */
+      begin: (...results) => {
+        response.writeHead(200, { "content-type": "text/event-stream" }).write(results.map(event).join(""));
+      },
+      drop: () => response.write("", () => response.socket.destroy()),
+    };
+    calls.push(call);
+    await answer(call);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const url = `http://127.0.0.1:${server.address().port}`;
+  t.after(() => server.close().closeAllConnections());
+  return { url, calls, methods: () => calls.map(({ method }) => method) };
+}
