@@ -70,7 +70,7 @@ for (const [content, cause] of [
     const { code, stderr, shown } = await getCard(scratchFile("other.json", content));
     assert.equal(code, 1);
     assert.match(stderr, cause);
-    assert.deepEqual([shown.problems.length, shown.findings], [1, []]);
+    assert.deepEqual([stderr.match(/^(Error|Finding):/gm), shown.position], [["Error:"], 0]);
   });
 }
 

@@ -129,6 +129,8 @@ export type AgentView = {
 	problem: Problem | null,
 };
 
+export type Align = "left" | "center" | "right";
+
 export type ApiKeyPlace = {
 	/**  `header`, `query` or `cookie`. */
 	location: string,
@@ -302,6 +304,14 @@ export type DraftTarget = {
 	contextId: string | null,
 };
 
+export type Element = { kind: "paragraph" } | { kind: "heading"; level: number } | { kind: "quote" } | 
+/**  Also a block of HTML, which is shown and never run. */
+{ kind: "codeBlock" } | 
+/**  `start` is null for a list that is not numbered. */
+{ kind: "list"; start: number | null } | { kind: "item" } | { kind: "checkbox"; done: boolean } | { kind: "table" } | { kind: "tableRow" } | { kind: "tableCell"; heading: boolean; align: Align } | { kind: "rule" } | { kind: "break" } | { kind: "emphasis" } | { kind: "strong" } | { kind: "strikethrough" } | { kind: "code" } | { kind: "link"; url: string } | 
+/**  Its children describe it. It is never loaded. */
+{ kind: "image"; url: string };
+
 export type Evidence = {
 	httpStatus: number | null,
 	/**  The A2A or JSON-RPC error code, whichever binding it came by. */
@@ -459,6 +469,8 @@ export type ListedTask = {
 	/**  The time of its status, as the agent wrote it. */
 	changed: string | null,
 };
+
+export type Markup = string | { element: Element; children: Markup[] };
 
 /**  Where a message was first seen. */
 export type MessageSource = "request" | "status" | "history" | "bare";
@@ -734,9 +746,8 @@ export type TaskView = {
 /**  A few kilobytes of a text, cut between paragraphs where there are any. */
 export type TextBlock = {
 	text: string,
-	markdown: boolean,
-	/**  Markdown to put before `text` when rendering: it reopens a code fence or table that the cut went through. */
-	carry: string,
+	/**  The text as Markdown; null if it is to be shown as it is. */
+	markup: Markup[] | null,
 	startsPart: boolean,
 	/**  The whole text. */
 	part: PartView,

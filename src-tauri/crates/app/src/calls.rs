@@ -7,8 +7,10 @@ use lens_client::Exchange;
 use lens_protocol::dialect::{Binding, Operation, Version};
 use lens_protocol::encode::{Call, Route, SendOptions, Variants};
 use lens_protocol::frame::{EndReason, RequestContext};
+use lens_protocol::model::TaskState;
 use lens_protocol::problem::{Problem, ProblemKind};
 use lens_protocol::query::Outcome;
+use tokio_util::sync::CancellationToken;
 use url::Url;
 
 use crate::jobs::Job;
@@ -16,8 +18,9 @@ use crate::link::Link;
 use crate::session::Finished;
 
 pub const MAX_REDIRECTS: u32 = 5;
-/// How long a stream may stay open and silent after its turn has ended.
-const LINGER: Duration = Duration::from_secs(2);
+/// A stream whose turn has ended is left after a silence of between once and twice this.
+const LINGER: Duration = Duration::from_secs(1);
+const PATIENT_LINGER: Duration = Duration::from_secs(15);
 
 pub fn stopped() -> Problem {
     Problem::new(ProblemKind::Stopped, "Stopped").cause("You stopped it before it had finished.")
@@ -152,19 +155,20 @@ impl Link {
             retries,
             ..Default::default()
         };
-        let (expects_stream, stop) = (call.operation().streams(), job.progress.stop.child_token());
+        let (expects_stream, leave) = (call.operation().streams(), CancellationToken::new());
         let running = job.session.exchange(Exchange {
             number,
             request,
             context,
             expects_stream,
-            stop: stop.clone(),
+            stop: job.progress.stop.clone(),
+            leave: leave.clone(),
             deadline: job.deadline,
         });
         let close_when_idle = async {
             if expects_stream {
-                lingers(job, call.operation()).await;
-                stop.cancel();
+                lingers(job, number).await;
+                leave.cancel();
             }
             std::future::pending().await
         };
@@ -190,22 +194,16 @@ fn same_origin_redirect(outcome: &Outcome, url: &Url) -> Option<Url> {
 }
 
 /// Returns once the stream's turn has been over, and the stream silent, for a while: some servers never close it.
-async fn lingers(job: &Job, operation: Operation) {
+async fn lingers(job: &Job, exchange: u32) {
     let mut seen = None;
     loop {
-        tokio::time::sleep(LINGER / 2).await;
-        let progress = job
-            .session
-            .task_of(&job.progress)
-            .and_then(|task| job.session.view(None, |moment| moment.task_progress(task)));
-        let is_over = |progress: &lens_protocol::query::TaskProgress| {
-            progress.state.is_final()
-                || progress.state.is_waiting() && (progress.moved || operation == Operation::Subscribe)
-        };
-        let events = progress.filter(is_over).map(|progress| progress.event_count);
-        if events.is_some() && events == seen {
+        tokio::time::sleep(if job.is_patient { PATIENT_LINGER } else { LINGER }).await;
+        let source = job.session.store.source.get().copied().unwrap_or_default();
+        let at_rest = job.session.view(None, |moment| moment.turn_at_rest(source, exchange));
+        let at_rest = at_rest.filter(|task| !(job.is_patient && task.state == TaskState::AuthRequired));
+        if at_rest.is_some() && at_rest == seen {
             return;
         }
-        seen = events;
+        seen = at_rest;
     }
 }

@@ -25,6 +25,14 @@ const WELL_KNOWN: [&str; 2] = ["/.well-known/agent-card.json", "/.well-known/age
 /// For each attempt, unless the user has set a limit.
 const TIME_LIMIT: Duration = Duration::from_secs(30);
 
+pub fn check_card(json: &[u8]) -> Result<(), Problem> {
+    read_card(&mut Reader::default(), json).map(drop).map_err(|why| {
+        Problem::new(ProblemKind::CardInvalid, "This is not an A2A agent card")
+            .cause(why)
+            .remedy("Give the whole of a card's JSON.")
+    })
+}
+
 pub struct Found {
     /// As it was before masking, since its URLs are called.
     pub card: Card,
@@ -58,7 +66,7 @@ pub async fn find_card(job: &Job, reference: &Reference) -> Result<Found, Proble
     let context = RequestContext { address: Some(address.name()), purpose: Some(Purpose::Card), ..Default::default() };
     let found = match address {
         Address::Web(typed) => search(job, typed, reference, context).await?.map(|(json, url)| (json, Some(url))),
-        Address::CardFile(path) => read(job, path, context).await?.map(|json| (json, None)),
+        Address::CardFile(path) => Some((read(job, path, context).await?, None)),
     };
     let card = found.and_then(|(json, url)| Some(Found { card: read_card(&mut Reader::default(), &json).ok()?, url }));
     card.ok_or_else(|| job.session.view(None, |moment| moment.agent(&address.name()).problem).unwrap_or_else(stopped))
@@ -104,8 +112,10 @@ async fn search(
     Ok(None)
 }
 
-async fn read(job: &Job, path: &Path, context: RequestContext) -> Result<Option<Bytes>, Problem> {
+async fn read(job: &Job, path: &Path, context: RequestContext) -> Result<Bytes, Problem> {
     let json = Bytes::from(read_file(path).map_err(|problem| Problem { kind: ProblemKind::CardNotFound, ..problem })?);
+    // An opened recording can name any file as its agent's card, so what is no card is not copied into it.
+    check_card(&json)?;
     let url = Url::from_file_path(path).map_or_else(|()| path.display().to_string(), String::from);
     let head = RequestHead { method: "READ".into(), url, headers: Vec::new(), context };
     let frames = vec![
@@ -113,6 +123,5 @@ async fn read(job: &Job, path: &Path, context: RequestContext) -> Result<Option<
         (FrameKind::Body, json.clone()),
         (FrameKind::End(Ending::new(EndReason::Closed, "").into()), Bytes::new()),
     ];
-    let finished = job.session.note_exchange(job.session.next_exchange(job), frames).await?;
-    Ok(finished.outcome.problem.is_none().then_some(json))
+    job.session.note_exchange(job.session.next_exchange(job), frames).await.map(|_| json)
 }

@@ -27,6 +27,9 @@ pub struct Job {
     pub(crate) session: Arc<Session>,
     pub(crate) progress: Arc<Progress>,
     pub(crate) deadline: Option<Instant>,
+    /// Nobody is waiting for it to exit, so it gives late events time to come, and keeps a stream open at
+    /// auth-required, where the agent may go on once the user has signed in elsewhere.
+    pub(crate) is_patient: bool,
     _running: TaskTrackerToken,
 }
 
@@ -35,7 +38,7 @@ impl Job {
         let progress = Arc::new(Progress { stop: session.store.halt.child_token(), ..Progress::default() });
         session.jobs.lock().push(progress.clone());
         let deadline = time_limit.and_then(|limit| Instant::now().checked_add(limit));
-        Self { session: session.clone(), progress, deadline, _running: session.tracker.token() }
+        Self { session: session.clone(), progress, deadline, is_patient: false, _running: session.tracker.token() }
     }
 
     pub(crate) fn follow(&self, task: u32, how: Connection) {

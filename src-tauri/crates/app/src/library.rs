@@ -4,7 +4,6 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use lens_protocol::decode::read_card;
 use lens_protocol::problem::{Problem, ProblemKind};
 use lens_protocol::view::{Millis, Page, Window};
 use lens_recording::{EXTENSION, Recording};
@@ -75,11 +74,7 @@ impl Library {
 
     /// Keeps a pasted card as a file, which is then the agent's address. The same card gets the same file.
     pub fn keep_card(&self, json: &str) -> Result<PathBuf, Problem> {
-        read_card(&mut Default::default(), json.as_bytes()).map_err(|why| {
-            Problem::new(ProblemKind::CardInvalid, "This is not an A2A agent card")
-                .cause(why)
-                .remedy("Paste the whole of a card's JSON.")
-        })?;
+        crate::discovery::check_card(json.as_bytes())?;
         let mut hasher = DefaultHasher::new();
         json.hash(&mut hasher);
         let path = self.folders.settings.join(format!("cards/{:016x}.json", hasher.finish()));

@@ -40,13 +40,6 @@ impl Link {
     }
 
     pub fn interface(&self) -> Interface {
-        let route = self.route.lock();
-        Interface {
-            url: route.url.to_string(),
-            binding: Some(route.binding),
-            version: Some(route.version),
-            tenant: route.tenant.clone(),
-            label: route.label(),
-        }
+        self.route.lock().interface()
     }
 }

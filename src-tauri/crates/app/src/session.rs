@@ -169,7 +169,16 @@ impl Session {
         deadline: Option<tokio::time::Instant>,
     ) -> Result<Finished, Problem> {
         let (number, stop) = (self.next_exchange(job), job.progress.stop.clone());
-        self.exchange(Exchange { number, request, context, expects_stream: false, stop, deadline }).await
+        self.exchange(Exchange {
+            number,
+            request,
+            context,
+            expects_stream: false,
+            stop,
+            leave: Default::default(),
+            deadline,
+        })
+        .await
     }
 
     /// Records an exchange that did not cross the network by way of the client.

@@ -67,7 +67,7 @@ async fn recorded(
     if let (Err(_), Some(ids)) = (&outcome, printer.task_ids()) {
         page.field("Task ID", ids.task);
     }
-    page.to_stderr();
+    page.eprint();
     outcome
 }
 
@@ -95,7 +95,7 @@ async fn take_turn(link: &Link, job: &Job, call: &Call, follow: Follow, printer:
     } else if view.state != lens_protocol::model::TaskState::Completed {
         page.field("Note", format!("The task's final state is {}.", view.state.name()));
     }
-    page.to_stderr();
+    page.eprint();
     Ok(())
 }
 
@@ -112,7 +112,7 @@ pub async fn card(CardCommand::Get { extended, agent }: CardCommand, format: For
             ),
             Format::Text => page.card(&found.card),
         }
-        page.to_stdout();
+        page.print();
         Ok(())
     })
     .await

@@ -70,7 +70,7 @@ pub fn report(problem: &Problem, format: Format) -> ExitCode {
     }
     let mut page = Page::default();
     describe(&mut page, "Error", problem);
-    page.to_stderr();
+    page.eprint();
     exit_code.into()
 }
 

@@ -58,7 +58,7 @@ impl Printer {
     pub fn finish(&self, succeeded: bool) {
         let mut state = self.state();
         if succeeded || state.streams {
-            state.page.to_stdout();
+            state.page.print();
         }
     }
 }

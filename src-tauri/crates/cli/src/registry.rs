@@ -28,8 +28,8 @@ pub async fn list(location: &str, query: &str, format: Format) -> Result<(), Pro
         page.list("Tags", &agent.tags);
         page.optional("Warning", agent.warning);
     }
-    page.to_stdout();
+    page.print();
     skipped.iter().for_each(|why| page.field("Skipped", why));
-    page.to_stderr();
+    page.eprint();
     Ok(())
 }

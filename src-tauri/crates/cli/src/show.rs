@@ -25,7 +25,7 @@ pub fn show(file: &Path, at: Option<u32>, format: Format) -> Result<(), Problem>
             Format::Json => {
                 print(format!("{}\n", serde_json::to_string(&summary).expect("a summary is plain data")).as_bytes())
             }
-            Format::Text => describe(&summary).to_stdout(),
+            Format::Text => describe(&summary).print(),
         }
         Ok(())
     })

@@ -80,12 +80,12 @@ impl Page {
         if self.block.is_some() { self.end_block() } else { self.text.push('\n') }
     }
 
-    pub fn to_stdout(&mut self) {
+    pub fn print(&mut self) {
         self.end_block();
         print(std::mem::take(&mut self.text).as_bytes());
     }
 
-    pub fn to_stderr(&mut self) {
+    pub fn eprint(&mut self) {
         self.end_block();
         // There is nowhere to report a failure to report.
         let _ = std::io::stderr().write_all(std::mem::take(&mut self.text).as_bytes());

@@ -33,7 +33,10 @@ pub struct Exchange {
     pub request: WireRequest,
     pub context: RequestContext,
     pub expects_stream: bool,
+    /// The user's.
     pub stop: CancellationToken,
+    /// The caller's, for a stream that has said all that it will.
+    pub leave: CancellationToken,
     pub deadline: Option<Instant>,
 }
 
@@ -111,6 +114,7 @@ impl Exchange {
         tokio::select! {
             biased;
             () = self.stop.cancelled() => Err(Ending::new(EndReason::Stopped, "")),
+            () = self.leave.cancelled() => Err(Ending::new(EndReason::Left, "")),
             () = time_up => Err(Ending::new(EndReason::TimedOut, "")),
             result = wait => result.map_err(|error| failure::ending(&error)),
         }

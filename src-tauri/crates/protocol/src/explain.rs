@@ -19,7 +19,7 @@ pub fn ending(ending: &Ending, url: &str) -> Option<Problem> {
     let host = host_of(url);
     let unreachable = format!("Could not reach {host}");
     let (kind, title, cause, remedy) = match ending.reason {
-        EndReason::Closed | EndReason::Stopped => return None,
+        EndReason::Closed | EndReason::Stopped | EndReason::Left => return None,
         EndReason::UnknownHost => (
             Unreachable,
             unreachable,
@@ -211,14 +211,19 @@ pub fn empty_stream() -> Problem {
         .remedy("Look in the agent's log: an error before the first event often ends this way.")
 }
 
-pub fn cut(ending: &Ending, state: TaskState, seconds: f64) -> Problem {
+pub fn cut(ending: &Ending, state: TaskState, seconds: f64, silent_seconds: f64) -> Problem {
     let how = match ending.reason {
         EndReason::Closed => "The agent closed the stream".to_owned(),
         _ => format!("The connection broke ({})", ending.detail),
     };
-    let is_round = [5.0, 10.0, 30.0, 60.0, 120.0, 180.0, 300.0].iter().any(|limit| (seconds - limit).abs() < 0.25);
+    let is_round = [5.0, 10.0, 30.0, 60.0, 120.0, 180.0, 300.0]
+        .iter()
+        .any(|limit| [seconds, silent_seconds].iter().any(|time| (time - limit).abs() < 0.25));
     let hint = if is_round { " So round a number suggests that somebody's timeout fired." } else { "" };
     Problem::new(ProblemKind::Cut, "The stream was cut before the task ended")
-        .cause(format!("{how} after {seconds:.1} s, with the task still {}.{hint}", state.name()))
+        .cause(format!(
+            "{how} after {seconds:.1} s, {silent_seconds:.1} s after its last event, with the task still {}.{hint}",
+            state.name()
+        ))
         .remedy("What had arrived is kept. Look in the agent's log, and check the timeouts of any proxy in between.")
 }

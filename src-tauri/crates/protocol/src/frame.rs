@@ -106,6 +106,8 @@ pub enum EndReason {
     Closed,
     /// By the user.
     Stopped,
+    /// By A2A Lens: the turn was over, and the server left the stream open.
+    Left,
     /// The user's time limit ran out.
     TimedOut,
     TooLarge,
@@ -125,6 +127,7 @@ impl EndReason {
         match self {
             Self::Closed => "closed by the server",
             Self::Stopped => "stopped by you",
+            Self::Left => "left open by the server, and closed from here",
             Self::TimedOut => "timed out",
             Self::TooLarge => "too large",
             Self::Broken => "connection broken",
@@ -134,11 +137,6 @@ impl EndReason {
             Self::Tls => "TLS failed",
             Self::NoConnection => "no connection",
         }
-    }
-
-    /// Whether the request cannot have left this machine.
-    pub fn never_connected(self) -> bool {
-        matches!(self, Self::UnknownHost | Self::ConnectionRefused | Self::Tls | Self::NoConnection)
     }
 }
 

@@ -36,6 +36,7 @@ pub fn without_bom(text: &[u8]) -> &[u8] {
 pub fn why_invalid(text: &[u8], error: &serde_json::Error) -> String {
     let line = without_bom(text).split(|&byte| byte == b'\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
     match line.get(error.column().saturating_sub(1)) {
+        _ if without_bom(text).trim_ascii().is_empty() => "It is empty.".into(),
         _ if text.starts_with(b"\xFF\xFE") || text.starts_with(b"\xFE\xFF") => {
             "It is UTF-16; JSON must be UTF-8.".into()
         }

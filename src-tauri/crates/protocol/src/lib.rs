@@ -13,6 +13,7 @@ pub mod framing;
 pub mod grpc;
 pub mod json;
 pub mod json_tree;
+mod markdown;
 pub mod media;
 pub mod model;
 pub mod problem;

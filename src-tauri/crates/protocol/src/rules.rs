@@ -44,7 +44,7 @@ rules! {
     CARD_NO_ENDPOINT: "card.no-endpoint", Error, "The card names no endpoint",
         "List the agent's URL under supportedInterfaces (A2A 1.0) or url (earlier versions).";
     CARD_UNUSABLE_ENDPOINT: "card.unusable-endpoint", Warning, "Clients cannot reach the card's endpoint",
-        "Put the address that clients use in the card, not the one that the server binds to.";
+        "Put the full URL that clients use in the card, not the address that the server binds to.";
     CARD_NO_LEGACY_URL: "card.no-legacy-url", Note, "Clients of A2A 0.3 cannot use this card",
         "To serve them too, add a 0.3 interface and a top-level url.";
     UNRELEASED_SPELLING: "json.unreleased-spelling", Warning, "A spelling that no A2A release has",
@@ -60,7 +60,7 @@ rules! {
     BROKEN_TEXT: "json.broken-text", Warning, "Text cut in the middle of a character",
         "Cut chunks between characters, not between the halves of a surrogate pair.";
     MIXED_DIALECT: "dialect.mixed", Warning, "Spelled as in another version of A2A",
-        "Answer in the version and binding that the request used.";
+        "Keep to the version and binding that the request used, or that the card declares.";
     WRONG_DIALECT: "dialect.not-as-declared", Warning, "The agent speaks another version than its card suggests",
         "Make the card state the version that the agent serves.";
     UNKNOWN_STATE: "task.unknown-state", Error, "A task state that A2A does not have",

@@ -18,16 +18,16 @@ fn masked(masker: &mut Masker, mut frame: Frame) -> Frame {
 fn credentials_are_masked_and_what_is_around_them_is_not() {
     let mut masker = Masker::new(b"key");
     masker.declare_key("X-Tenant-Pass");
-    let headers = |secret| {
+    let headers = |secret: &str| {
         [
             ("authorization", format!("Bearer {secret}")),
             ("cookie", format!("a={secret}; b={secret}")),
-            ("x-api-key", format!("{secret}")),
-            ("x-tenant-pass", format!("{secret}")),
+            ("x-api-key", secret.to_owned()),
+            ("x-tenant-pass", secret.to_owned()),
             ("accept", "abc".into()),
         ]
     };
-    let with = |secret| {
+    let with = |secret: &str| {
         let url = format!("http://{secret}@host/abc?pageToken=abc&api_key={secret}&q=abc");
         request(&url, &headers(secret).each_ref().map(|(name, value)| (*name, value.as_str())))
     };

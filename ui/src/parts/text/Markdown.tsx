@@ -1,49 +1,66 @@
 import { Image } from "lucide-react";
-import { memo } from "react";
-import ReactMarkdown, { type Components } from "react-markdown";
-import remarkBreaks from "remark-breaks";
-import remarkGfm from "remark-gfm";
+import { createElement, memo, type ReactNode } from "react";
+import type { Markup } from "../../backend";
 import { Link } from "./Link";
 import "./Markdown.css";
 
-interface SyntaxNode {
-  type: string;
-  children?: SyntaxNode[];
-}
-
-/** react-markdown shows HTML as text. As code, a block of it also keeps its lines. */
-function remarkHtmlBlocksAsCode() {
-  return (root: SyntaxNode) => {
-    for (const node of root.children ?? []) if (node.type === "html") node.type = "code";
-  };
-}
-
-const plugins = [remarkGfm, remarkBreaks, remarkHtmlBlocksAsCode];
+const TAGS = {
+  paragraph: "p",
+  quote: "blockquote",
+  codeBlock: "pre",
+  item: "li",
+  tableRow: "tr",
+  rule: "hr",
+  break: "br",
+  emphasis: "em",
+  strong: "strong",
+  strikethrough: "del",
+  code: "code",
+} as const;
 
 // No address that the agent wrote reaches an attribute that the webview would follow or load.
-const components: Components = {
-  a: ({ href = "", children }) => <Link url={href}>{children}</Link>,
-  img: ({ src = "", alt }) => (
-    <Link url={src}>
-      <Image aria-label="Image, not loaded" /> {alt || src}
-    </Link>
-  ),
-  table: ({ children }) => (
-    <div className="markdown-table">
-      <table>{children}</table>
-    </div>
-  ),
-};
+function draw(markup: Markup, key: number): ReactNode {
+  if (typeof markup === "string") return markup;
+  const { element } = markup;
+  const children = markup.children.length > 0 ? markup.children.map(draw) : undefined;
+  switch (element.kind) {
+    case "heading":
+      return createElement(`h${element.level}`, { key }, children);
+    case "list":
+      return createElement(element.start === null ? "ul" : "ol", { key, start: element.start }, children);
+    case "checkbox":
+      return <input key={key} type="checkbox" checked={element.done} disabled />;
+    case "table":
+      return (
+        <div key={key} className="markdown-table">
+          <table>
+            <tbody>{children}</tbody>
+          </table>
+        </div>
+      );
+    case "tableCell":
+      return createElement(element.heading ? "th" : "td", { key, style: { textAlign: element.align } }, children);
+    case "link":
+      return (
+        <Link key={key} url={element.url}>
+          {children}
+        </Link>
+      );
+    case "image":
+      return (
+        <Link key={key} url={element.url}>
+          <Image aria-label="Image, not loaded" /> {children ?? element.url}
+        </Link>
+      );
+    default:
+      return createElement(TAGS[element.kind], { key }, children);
+  }
+}
 
-const asWritten = (url: string) => url;
-
-/** Memoised, because a stream fetches every row in sight again when only the last has grown. */
-export const Markdown = memo(function Markdown({ text }: { text: string }) {
-  return (
-    <div className="markdown">
-      <ReactMarkdown remarkPlugins={plugins} components={components} urlTransform={asWritten}>
-        {text}
-      </ReactMarkdown>
-    </div>
-  );
-});
+/** Memoised on the text, because a stream fetches every row in sight again when only the last has grown. */
+export const Markdown = memo(
+  function Markdown({ markup }: { text: string; markup: Markup[] }) {
+    return <div className="markdown">{markup.map(draw)}</div>;
+  },
+  (before, after) => before.text === after.text,
+);

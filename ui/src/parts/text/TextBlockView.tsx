@@ -11,13 +11,13 @@ interface TextBlockViewProps {
 }
 
 export function TextBlockView({ recording, block, source }: TextBlockViewProps) {
-  const { text, carry, markdown, startsPart, part } = block;
+  const { text, markup, startsPart, part } = block;
   return (
     <div className="text-block" data-continues={!startsPart}>
       {startsPart && <SaveButton recording={recording} part={part} className="text-block-save" />}
-      {markdown && !source ? (
+      {markup && !source ? (
         <ErrorBoundary>
-          <Markdown text={carry + text} />
+          <Markdown text={text} markup={markup} />
         </ErrorBoundary>
       ) : (
         <div className={source ? "exact-text mono" : "exact-text"}>{text}</div>

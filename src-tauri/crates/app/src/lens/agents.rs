@@ -15,7 +15,7 @@ use crate::jobs::Job;
 use crate::library::SavedAgent;
 use crate::link::Link;
 use crate::reference::Reference;
-use crate::routing::choose_interface;
+use crate::routing::{self, choose_interface};
 use crate::session::Session;
 use crate::types::{AgentEntry, AgentOptions, Connected, Reach, RecordingId};
 
@@ -50,11 +50,16 @@ impl Lens {
     /// What the recording knows of the agent, with the interface that a call would use.
     pub fn agent(&self, recording: &RecordingId, at: Option<u32>, address: &str) -> Result<AgentView, Problem> {
         let session = self.session(recording)?;
-        let mut view = session.view(at, |moment| moment.agent(address));
+        let options = self.options_for(address);
         let in_use = session.links.lock().get(address).map(|link| link.interface());
-        view.interface =
-            in_use.or_else(|| choose_interface(&view.card.as_ref()?.card, &self.options_for(address)).cloned());
-        Ok(view)
+        if options.without_card {
+            let interface =
+                in_use.or_else(|| Some(routing::choose(&self.reference(address).ok()?, None).ok()?.interface()));
+            return Ok(AgentView { card: None, interface, attempts: Vec::new(), problem: None });
+        }
+        let view = session.view(at, |moment| moment.agent(address));
+        let interface = in_use.or_else(|| choose_interface(&view.card.as_ref()?.card, &options).cloned());
+        Ok(AgentView { interface, ..view })
     }
 
     fn agents_changed(&self) {
@@ -105,12 +110,13 @@ impl Lens {
         address: &str,
         options: AgentOptions,
     ) -> Result<Connected, Problem> {
-        let credentials = self.reference(address)?.credentials;
-        let Reference { options, credentials, .. } = Reference::new(address, options, credentials)?;
+        let credentials = self.reference(&Address::parse(address)?.0.name())?.credentials;
+        let Reference { place, options, credentials } = Reference::new(address, options, credentials)?;
+        let address = place.name();
         self.known_agents
             .lock()
-            .insert(address.into(), KnownAgent { reached: None, credentials, options: Some(options) });
-        self.connect(recording, address).await
+            .insert(address.clone(), KnownAgent { reached: None, credentials, options: Some(options) });
+        self.connect(recording, &address).await
     }
 
     /// Changes how the agent is reached and connects again. It sends no message: that is for the user to do.
@@ -135,7 +141,9 @@ impl Lens {
     /// Gets the extended card, which the agent's view then shows in place of the public one.
     pub async fn extended_card(&self, recording: &RecordingId, address: &str) -> Result<(), Problem> {
         let session = self.session(recording)?;
-        self.link(&session, address).await?.call(&Job::start(&session, None), &Call::ExtendedCard).await.map(drop)
+        self.link(&session, address).await?.call(&Job::start(&session, None), &Call::ExtendedCard).await?;
+        self.agents_changed();
+        Ok(())
     }
 
     pub async fn connect_demo(&self, recording: Option<RecordingId>) -> Result<Connected, Problem> {

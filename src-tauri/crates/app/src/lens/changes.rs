@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
+use lens_protocol::view::Interface;
 use tokio::time::{sleep, timeout};
 
 use super::Lens;
@@ -19,6 +20,8 @@ struct Shown {
     live: bool,
     failed: bool,
     title: Option<String>,
+    /// A retry can change the dialect that an agent is called in.
+    interfaces: Vec<Interface>,
 }
 
 impl Lens {
@@ -37,9 +40,12 @@ impl Lens {
             for (id, session) in sessions {
                 let (live, problem) = (session.is_live(), session.check_writable().err());
                 let (position, title) = session.view(None, |moment| (moment.position(), moment.title()));
-                let now = Shown { position, live, failed: problem.is_some(), title };
+                let interfaces = session.links.lock().values().map(|link| link.interface()).collect();
+                let now = Shown { position, live, failed: problem.is_some(), title, interfaces };
                 let before = shown.get(&id);
-                library_changed |= before.is_none_or(|before| before.live != live || before.title != now.title);
+                library_changed |= before.is_none_or(|before| {
+                    before.live != live || before.title != now.title || before.interfaces != now.interfaces
+                });
                 if live || before != Some(&now) {
                     let problem = problem.filter(|_| before.is_none_or(|before| !before.failed));
                     report(Change::Recording { recording: id.clone(), position, problem });

@@ -16,7 +16,8 @@ use crate::turn::Follow;
 use crate::types::{Delivery, Draft, DraftPart, RecordingId};
 
 pub(super) fn follow_in_background(session: &Arc<Session>, link: Arc<Link>, call: Call) {
-    let job = Job::start(session, None);
+    let mut job = Job::start(session, None);
+    job.is_patient = true;
     // Every failure from here on is a row in the conversation, or the recording's own failure.
     tokio::spawn(async move { link.turn(&job, &call, Follow::default()).await });
 }

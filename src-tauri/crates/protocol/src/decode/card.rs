@@ -47,6 +47,9 @@ fn interface(url: String, binding: &str, version: &str, tenant: Option<String>) 
 
 impl Reader {
     fn card(&mut self, json: &Json<'_>) -> Card {
+        for required in ["version", "capabilities", "skills"].into_iter().filter(|name| json.member(name).is_none()) {
+            self.missing("card", required);
+        }
         let capabilities = self.field(json, "capabilities").unwrap_or(&Json::Null);
         Card {
             name: self.string(json, "name").unwrap_or_default(),
@@ -99,6 +102,7 @@ impl Reader {
         }
         if found.is_empty() {
             let transport = self.string(json, "preferredTransport").unwrap_or_else(|| "JSONRPC".into());
+            let version = self.version_with_transport(version, &transport, json.has("url"));
             found.extend(self.string(json, "url").map(|url| interface(url, &transport, &version, None)));
             let from_article = self.unreleased(json, "interfaces", "supportedInterfaces").map(Json::items);
             for entry in self.list(json, "additionalInterfaces").iter().chain(from_article.unwrap_or_default()) {
@@ -111,6 +115,27 @@ impl Reader {
             self.note(&rules::CARD_NO_ENDPOINT, "The card has neither supportedInterfaces nor a url.");
         }
         found
+    }
+
+    /// A card in the shape of 0.2 and 0.3 that declares another version is often giving the agent's own.
+    fn version_with_transport(&mut self, declared: String, transport: &str, has_url: bool) -> String {
+        match (Version::parse(&declared), Binding::parse(transport)) {
+            (Some(Version::V0_1), Some(Binding::Rest | Binding::Grpc)) => {
+                self.note(
+                    &rules::MIXED_DIALECT,
+                    format!("The card declares A2A 0.1, which has no {transport}; it is read as 0.3."),
+                );
+                return "0.3".into();
+            }
+            (Some(Version::V1_0), _) if has_url => {
+                self.note(
+                    &rules::MIXED_DIALECT,
+                    "The card declares A2A 1.0, but has a url in place of supportedInterfaces.",
+                );
+            }
+            _ => {}
+        }
+        declared
     }
 
     fn interface(&mut self, json: &Json<'_>, version: &str) -> Option<Interface> {

@@ -17,6 +17,11 @@ use crate::json::Json;
 use crate::model::RawJson;
 use crate::rules::{self, Note, Rule};
 
+/// A string's text, or any other value's JSON.
+fn as_text(value: &Json<'_>) -> String {
+    value.as_str().map_or_else(|| value.to_raw().get().to_owned(), String::from)
+}
+
 /// Reads the fields of objects, and keeps the notes.
 #[derive(Debug, Default)]
 pub struct Reader {
@@ -76,15 +81,10 @@ impl Reader {
     /// An empty string counts as absent, as it does in ProtoJSON.
     fn string(&mut self, object: &Json<'_>, name: &str) -> Option<String> {
         let value = self.field(object, name)?;
-        self.as_string(value, name)
-    }
-
-    fn as_string(&mut self, value: &Json<'_>, name: &str) -> Option<String> {
-        if let Some(text) = value.as_str() {
-            return (!text.is_empty()).then(|| text.to_owned());
+        if value.as_str().is_none() {
+            self.wrong_type(name, "a string");
         }
-        self.wrong_type(name, "a string");
-        Some(value.to_raw().get().to_owned())
+        Some(as_text(value)).filter(|text| !text.is_empty())
     }
 
     fn flag(&mut self, object: &Json<'_>, name: &str) -> bool {
@@ -111,7 +111,11 @@ impl Reader {
     }
 
     fn strings(&mut self, object: &Json<'_>, name: &str) -> Vec<String> {
-        self.list(object, name).iter().filter_map(|item| self.as_string(item, name)).collect()
+        let items = self.list(object, name);
+        if items.iter().any(|item| item.as_str().is_none()) {
+            self.wrong_type(name, "an array of strings");
+        }
+        items.iter().map(as_text).filter(|text| !text.is_empty()).collect()
     }
 
     fn metadata(&mut self, object: &Json<'_>) -> Option<RawJson> {

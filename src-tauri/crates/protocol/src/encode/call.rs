@@ -14,6 +14,7 @@ use crate::grpc::{self, Direction};
 use crate::json::{Json, object};
 use crate::model::{Message, PartContent, PushConfig, TaskState};
 use crate::problem::{Problem, ProblemKind};
+use crate::view::Interface;
 
 const PATH_SEGMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
@@ -115,6 +116,16 @@ impl Call {
 impl Route {
     pub fn label(&self) -> String {
         interface_label(self.version.name(), self.binding.label())
+    }
+
+    pub fn interface(&self) -> Interface {
+        Interface {
+            url: self.url.to_string(),
+            binding: Some(self.binding),
+            version: Some(self.version),
+            tenant: self.tenant.clone(),
+            label: self.label(),
+        }
     }
 
     fn writer(&self) -> Writer {
@@ -283,10 +294,10 @@ impl Route {
         let modes = Json::list(&options.accepted_output_modes);
         let push = options.push.as_ref().map(|config| writer.push_config(config, None));
         if writer.shape == Shape::V0_1 {
-            // Here the client names the task. The message's id, which 0.1 does not carry, is fresh and serves.
+            // Here the client names the task and the session. The message's id, which 0.1 does not carry, is fresh and serves.
             return object! {
                 "id" => message.task_id.as_ref().or(message.id.as_ref()),
-                "sessionId" => message.context_id.as_ref(),
+                "sessionId" => message.context_id.clone().or_else(|| Some(format!("session-{}", message.id.as_ref().filter(|_| message.task_id.is_none())?))),
                 "message" => writer.message(message),
                 "acceptedOutputModes" => modes,
                 "pushNotification" => push,

@@ -49,8 +49,12 @@ impl Fold {
 
     pub(super) fn add_card(&mut self, exchange: usize, card: Card, json: Bytes) {
         let card_url = Url::parse(&self.exchanges[exchange].request.url).ok().filter(|url| url.scheme() != "file");
-        let urls = card.interfaces.iter().filter_map(|interface| endpoint::resolve(interface, card_url.as_ref()));
-        let flawed = urls.filter_map(|url| Some(endpoint::flaw(&url, card_url.as_ref())?.describe(&url))).next();
+        let flawed = card.interfaces.iter().filter(|interface| interface.binding.is_some()).find_map(|interface| {
+            match endpoint::resolve(interface, card_url.as_ref()) {
+                Some(url) => Some(endpoint::flaw(&url, card_url.as_ref())?.describe(&url)),
+                None => Some(format!("“{}” is not a web address.", interface.url)),
+            }
+        });
         if let Some(message) = flawed.clone() {
             self.find(rules::CARD_UNUSABLE_ENDPOINT.broken(message));
         }

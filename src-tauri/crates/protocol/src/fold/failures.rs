@@ -48,7 +48,7 @@ impl Fold {
         if fault.as_ref().is_some_and(|fault| fault.kind == ProblemKind::Refused) {
             return fault;
         }
-        if ending.reason == EndReason::Stopped {
+        if matches!(ending.reason, EndReason::Stopped | EndReason::Left) {
             return None;
         }
         let is_over = matches!(ending.reason, EndReason::Closed | EndReason::Broken);
@@ -56,8 +56,13 @@ impl Fold {
             let (changed, state) = self.tasks[exchange.task?].states.0.last().copied().unwrap_or_default();
             // A stream that answers a question can begin with the task still waiting, so that alone settles nothing.
             let waits = state.is_waiting() && (changed > exchange.since || ending.reason == EndReason::Closed);
-            let seconds = self.time_of(position).saturating_sub(self.time_of(exchange.since)) as f64 / 1e6;
-            return if state.is_final() || waits { None } else { here(explain::cut(ending, state, seconds)) };
+            let seconds_since = |then| self.time_of(position).saturating_sub(self.time_of(then)) as f64 / 1e6;
+            let last_event = self.threads[exchange.thread?].events.0.last()?.0;
+            return if state.is_final() || waits {
+                None
+            } else {
+                here(explain::cut(ending, state, seconds_since(exchange.since), seconds_since(last_event)))
+            };
         }
         if let Some(problem) = explain::ending(ending, &exchange.request.url) {
             let evidence = fault.and_then(|fault| fault.evidence);

@@ -6,6 +6,7 @@ use super::Moment;
 use super::content::ContentKey;
 use crate::fold::body::Segment;
 use crate::fold::records::{ArtifactRecord, Entry, EntryKind, Thread};
+use crate::markdown;
 use crate::model::Role;
 use crate::view::{
     ArtifactUnit, Block, BodyAt, ContentRow, Heading, MessageUnit, Page, Row, RowBody, TextBlock, Unit, Window,
@@ -198,13 +199,11 @@ impl Moment<'_> {
                 let start = opening.map_or(0, |cut| cut.offset);
                 let end = cuts.get(block).map_or(piece.length_at(self.position), |cut| cut.offset);
                 let part = self.part_view(body, index, stem);
-                let text = TextBlock {
-                    text: piece.part.as_text().unwrap_or_default()[start..end].to_owned(),
-                    markdown: part.media_type.as_ref().map_or(!is_typed, |declared| declared.contains("markdown")),
-                    carry: opening.map(|cut| cut.carry.clone()).unwrap_or_default(),
-                    starts_part: block == 0,
-                    part,
-                };
+                let text = &piece.part.as_text().unwrap_or_default()[start..end];
+                let is_markdown = part.media_type.as_ref().map_or(!is_typed, |declared| declared.contains("markdown"));
+                let markup =
+                    is_markdown.then(|| markdown::parse(&[opening.map_or("", |cut| &cut.carry), text].concat()));
+                let text = TextBlock { text: text.into(), markup, starts_part: block == 0, part };
                 (piece.position_of(start), Block::Text(text))
             }
         }

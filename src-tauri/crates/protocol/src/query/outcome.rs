@@ -28,7 +28,7 @@ pub struct TaskRef {
     pub address: String,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct TaskProgress {
     pub state: TaskState,
     /// Whether the state or the status message has changed since the latest message to the task.
@@ -56,6 +56,14 @@ impl Moment<'_> {
     pub fn task_of_exchange(&self, source: u32, number: u32) -> Option<u32> {
         let exchange = &self.fold.exchanges[*self.fold.exchange_index.get(&(source, number))?];
         self.task_of(&self.fold.threads[exchange.thread?]).map(|task| task as u32)
+    }
+
+    /// The exchange's task, if that has ended or has begun to wait.
+    pub fn turn_at_rest(&self, source: u32, number: u32) -> Option<TaskProgress> {
+        let exchange = &self.fold.exchanges[*self.fold.exchange_index.get(&(source, number))?];
+        let progress = self.task_progress(exchange.task? as u32)?;
+        let waits = progress.state.is_waiting() && (progress.moved || exchange.message.is_none());
+        (progress.state.is_final() || waits).then_some(progress)
     }
 
     pub fn task_ref(&self, task: u32) -> Option<TaskRef> {

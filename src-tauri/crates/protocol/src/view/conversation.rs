@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use super::{Millis, Size};
+use super::{Markup, Millis, Size};
 use crate::model::{Role, TaskState};
 use crate::problem::Problem;
 
@@ -155,9 +155,8 @@ pub enum Block {
 #[serde(rename_all = "camelCase")]
 pub struct TextBlock {
     pub text: String,
-    pub markdown: bool,
-    /// Markdown to put before `text` when rendering: it reopens a code fence or table that the cut went through.
-    pub carry: String,
+    /// The text as Markdown; null if it is to be shown as it is.
+    pub markup: Option<Vec<Markup>>,
     pub starts_part: bool,
     /// The whole text.
     pub part: PartView,

@@ -3,6 +3,7 @@
 mod card;
 mod conversation;
 mod inspector;
+mod markup;
 
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -10,6 +11,7 @@ use specta::Type;
 pub use card::*;
 pub use conversation::*;
 pub use inspector::*;
+pub use markup::*;
 
 use crate::model::TaskState;
 

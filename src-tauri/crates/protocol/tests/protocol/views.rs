@@ -5,6 +5,7 @@ use lens_protocol::model::Part;
 use lens_protocol::view::{Block, JsonRow, RowBody, TextBlock, Window};
 use lens_protocol::{json_tree, media};
 use proptest::prelude::*;
+use serde_json::json;
 
 use crate::support::*;
 
@@ -48,10 +49,54 @@ proptest! {
 
 #[test]
 fn a_cut_through_a_fence_or_a_table_reopens_it() {
-    for (head, line) in [("```rust\n", "let x = 1;\n\n"), ("| a | b |\n| --- | --- |\n", "| 1 | 2 |\n")] {
+    for (head, line, kind) in
+        [("```rust\n", "let x = 1;\n\n", "codeBlock"), ("| a | b |\n| --- | --- |\n", "| 1 | 2 |\n", "table")]
+    {
         let blocks = blocks([format!("{head}{}", line.repeat(2000)).as_str()]);
-        assert!(blocks.len() > 2 && blocks[1..].iter().all(|block| block.carry == head));
+        let outermost = |block: &TextBlock| {
+            json!(block.markup)
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|node| node["element"]["kind"].clone())
+                .collect::<Vec<_>>()
+        };
+        assert!(blocks.len() > 2 && blocks.iter().all(|block| outermost(block) == [kind]));
     }
+}
+
+#[test]
+fn markdown_keeps_html_as_text_and_links_bare_urls() {
+    let markup = json!(
+        blocks(["<script>\nx()\n</script>\n\n**a** <b> https://e.example/x.\n`http://no`\n\n| h |\n| --: |\n| 1 |"])[0]
+            .markup
+    );
+    let kinds = [
+        "codeBlock",
+        "paragraph",
+        "strong",
+        "link",
+        "break",
+        "code",
+        "table",
+        "tableRow",
+        "tableCell",
+        "tableRow",
+        "tableCell",
+    ];
+    assert_eq!((all(&markup, "kind"), all(&markup, "url")), (kinds.to_vec(), vec!["https://e.example/x"]));
+    assert_eq!((&markup[0]["children"][0], &markup[1]["children"][2]), (&json!("<script>\n"), &json!("<b>")));
+    let cells = [0, 1].map(|row| markup[2]["children"][row]["children"][0]["element"].clone());
+    assert_eq!(
+        cells,
+        [true, false].map(|heading| json!({ "kind": "tableCell", "heading": heading, "align": "right" }))
+    );
+}
+
+#[test]
+fn markdown_nested_thousands_deep_is_flattened_and_keeps_its_words() {
+    let markup = json!(blocks([format!("{} deep", ">".repeat(5000)).as_str()])[0].markup);
+    assert_eq!((all(&markup, "kind").len(), markup.to_string().contains("deep")), (24, true));
 }
 
 #[test]

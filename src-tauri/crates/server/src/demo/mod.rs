@@ -1,6 +1,5 @@
 //! The demo agent: a real A2A server (1.0 and 0.3 over JSON-RPC) that follows a script.
 
-mod chart;
 mod pdf;
 mod rpc;
 mod sales;

@@ -5,6 +5,8 @@ pub struct Region {
     keywords: &'static [&'static str],
     /// Millions of dollars in each of [`QUARTERS`].
     pub revenue: [u32; 4],
+    /// A PNG of `revenue`, to be redrawn if that changes.
+    pub chart: &'static [u8],
     /// Each market's growth in percent, best first.
     pub markets: [(&'static str, u32); 4],
 }
@@ -16,18 +18,21 @@ pub static REGIONS: [Region; 3] = [
         name: "Asia-Pacific",
         keywords: &["asia", "apac", "pacific"],
         revenue: [42, 57, 71, 84],
+        chart: include_bytes!("charts/asia-pacific.png"),
         markets: [("Taiwan", 27), ("Japan", 21), ("Korea", 14), ("Australia", 9)],
     },
     Region {
         name: "Europe",
         keywords: &["europe", "emea"],
         revenue: [66, 61, 73, 80],
+        chart: include_bytes!("charts/europe.png"),
         markets: [("Poland", 16), ("Spain", 12), ("Germany", 7), ("France", 5)],
     },
     Region {
         name: "Americas",
         keywords: &["america"],
         revenue: [70, 78, 83, 95],
+        chart: include_bytes!("charts/americas.png"),
         markets: [("Brazil", 22), ("Mexico", 17), ("Canada", 11), ("United States", 8)],
     },
 ];

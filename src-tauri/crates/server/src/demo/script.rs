@@ -6,9 +6,9 @@ use lens_protocol::model::{Part, PartContent, TaskState};
 use serde_json::json;
 use tokio::time::sleep;
 
+use super::pdf;
 use super::sales::{REGIONS, Region};
 use super::tasks::Run;
-use super::{chart, pdf};
 
 const STEP_PAUSE: Duration = Duration::from_millis(350);
 const WORD_PAUSE: Duration = Duration::from_millis(22);
@@ -32,7 +32,7 @@ fn attachments(region: &Region, base_url: &str) -> [Part; 4] {
     let data = PartContent::Data(serde_json::value::to_raw_value(&data).expect("JSON has only string keys"));
     let link = Part::new(PartContent::Url(format!("{base_url}/files/sales.csv")));
     [
-        Part::file("chart.png", "image/png", chart::png(region)),
+        Part::file("chart.png", "image/png", region.chart),
         Part::file("report.pdf", "application/pdf", pdf::pdf(region)),
         Part { media_type: Some("application/json".into()), ..Part::new(data) },
         Part { filename: Some("sales.csv".into()), media_type: Some("text/csv".into()), ..link },
