@@ -1,23 +1,19 @@
-import type { Attempt, Finding, Severity } from "../backend";
+import type { Attempt, Finding } from "../backend";
 import { Attempts } from "../connection/Attempts";
-import { Findings, SEVERITY_TONES } from "../widgets/Findings";
+import { bySeverity, Findings, SEVERITY_TONES } from "../widgets/Findings";
 import { Fold } from "../widgets/Fold";
 import { plural } from "../widgets/format";
 
-const WORST_FIRST: Severity[] = ["error", "warning", "note"];
-
 /** What is wrong with the card, and how it was found. */
 export function CardNotes({ findings, attempts }: { findings: Finding[]; attempts: Attempt[] }) {
-  const sorted = WORST_FIRST.map((severity) => findings.filter((finding) => finding.severity === severity));
-  const counts = WORST_FIRST.flatMap((severity, nth) =>
-    sorted[nth]?.length ? plural(sorted[nth].length, severity) : [],
-  );
-  const [worst] = sorted.flat();
+  const groups = bySeverity(findings);
+  const counts = groups.map(([severity, found]) => plural(found.length, severity));
+  const worst = groups[0]?.[0];
   return (
     <div className="card-notes">
       {worst && (
-        <Fold summary={`${counts.join(", ")} in this card`} tone={SEVERITY_TONES[worst.severity]}>
-          <Findings findings={sorted.flat()} />
+        <Fold summary={`${counts.join(", ")} in this card`} tone={SEVERITY_TONES[worst]}>
+          <Findings findings={findings} />
         </Fold>
       )}
       {attempts.length > 0 && (

@@ -25,9 +25,11 @@ interface CardSummaryProps {
   address: string;
   view: CardView;
   inUse: Interface | null;
+  /** Goes between the description and the facts. */
+  children: ReactNode;
 }
 
-export function CardSummary({ recording, address, view, inUse }: CardSummaryProps) {
+export function CardSummary({ recording, address, view, inUse, children }: CardSummaryProps) {
   const { card } = view;
   const [showsJson, setShowsJson] = useState(false);
   const extending = useAction();
@@ -69,6 +71,7 @@ export function CardSummary({ recording, address, view, inUse }: CardSummaryProp
         </div>
       )}
       {card.description && <p className="card-description">{card.description}</p>}
+      {children}
       <Facts address={address} card={card} inUse={inUse} />
       {showsJson && (
         <Dialog title={`${card.name}: agent card`} onClose={() => setShowsJson(false)}>
@@ -91,8 +94,8 @@ function Facts({ address, card, inUse }: { address: string; card: Card; inUse: I
       <Fact name="Interfaces">
         {card.interfaces.map((each) => (
           <Line key={`${each.label} ${each.url} ${each.tenant}`} note={each.tenant && `Tenant ${each.tenant}`}>
-            <span>{each.label}</span>
-            <code className="muted">{each.url}</code>
+            <span className="card-interface">{each.label}</span>
+            <code className="muted spacer">{each.url}</code>
             {each === used && <Badge text="in use" />}
             {each !== used && isSpoken(each) && each === firstLike(card.interfaces, each) && (
               <button
@@ -108,7 +111,7 @@ function Facts({ address, card, inUse }: { address: string; card: Card; inUse: I
         ))}
         {inUse && (options?.endpoint || !used) && (
           <p>
-            Calls go to <code>{inUse.url}</code> as {inUse.label}.
+            Calls go to <code>{inUse.url}</code> {used ? "instead" : `as ${inUse.label}`}.
           </p>
         )}
       </Fact>
@@ -125,7 +128,7 @@ function Facts({ address, card, inUse }: { address: string; card: Card; inUse: I
       <Fact name="Extensions">
         {card.extensions.map(({ uri, description, required }) => (
           <Line key={uri} note={description}>
-            <code>{uri}</code>
+            <code className="spacer">{uri}</code>
             {required && <Badge text="required" />}
             {active.includes(uri) && <Badge text="active" />}
             <button

@@ -31,13 +31,9 @@ export function CardTab({ recording, address }: { recording: RecordingId; addres
     return (
       <CardAndSkills view={agent.card} address={address}>
         {failure}
-        <CardSummary
-          recording={recording}
-          address={address}
-          view={agent.card}
-          inUse={problem ? null : agent.interface}
-        />
-        <CardNotes findings={agent.card.findings} attempts={problem ? [] : agent.attempts} />
+        <CardSummary recording={recording} address={address} view={agent.card} inUse={problem ? null : agent.interface}>
+          <CardNotes findings={agent.card.findings} attempts={problem ? [] : agent.attempts} />
+        </CardSummary>
       </CardAndSkills>
     );
   }
@@ -53,9 +49,8 @@ function WithoutCard({ inUse, onSettings }: { inUse: Interface; onSettings: () =
     <EmptyState title="This agent is used without a card">
       <p>
         Calls go to <code>{inUse.url}</code> as {inUse.label}.
-        <br />
-        Its skills and capabilities are not known; a message will show whether it answers.
       </p>
+      <p>Send a message to see whether it answers.</p>
       <Button icon={Settings2} onClick={onSettings}>
         Connection settings…
       </Button>

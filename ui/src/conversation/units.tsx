@@ -47,7 +47,7 @@ export function MessageContent(props: UnitProps<MessageUnit>) {
         </div>
         {content.startsUnit && (
           <div className="message-notes">
-            {content.block.kind === "text" && content.block.markdown && (
+            {content.block.kind === "text" && content.block.markup !== null && (
               <IconButton icon={Code} label="Show source" aria-pressed={source} onClick={() => onShowSource(!source)} />
             )}
             {unit.metadata && (

@@ -1,7 +1,7 @@
 import { File, Folder } from "lucide-react";
-import { useCallback, useState } from "react";
+import { useCallback, useRef, useState } from "react";
 import { create } from "zustand";
-import { backend, type RegistrySummary, type Window } from "../backend";
+import { backend, type RegistryEntry, type RegistrySummary, type Window } from "../backend";
 import { Button } from "../widgets/Button";
 import { Dialog } from "../widgets/Dialog";
 import type { Closable } from "../widgets/DialogHost";
@@ -12,7 +12,7 @@ import { formatCount, plural } from "../widgets/format";
 import { reportFailure } from "../widgets/Notices";
 import { ProblemView } from "../widgets/ProblemView";
 import { SearchField } from "../widgets/SearchField";
-import { VirtualList } from "../widgets/VirtualList";
+import { VirtualList, type VirtualListHandle } from "../widgets/VirtualList";
 import { connect } from "../workbench/navigation";
 import { RegistryRow } from "./RegistryRow";
 import "./Registry.css";
@@ -68,6 +68,7 @@ export function RegistryDialog({ onClose }: Closable) {
 function Entries({ registry: { count, skipped }, onClose }: { registry: RegistrySummary } & Closable) {
   const query = useBrowsing((browsing) => browsing.query);
   const [matchCount, setMatchCount] = useState(count);
+  const list = useRef<VirtualListHandle<RegistryEntry>>(null);
   const fetchPage = useCallback(
     async (window: Window) => {
       const page = await backend.searchRegistry(query, window);
@@ -82,9 +83,14 @@ function Entries({ registry: { count, skipped }, onClose }: { registry: Registry
     backend.registryAddress(index).then((address) => address !== null && connect(address), reportFailure);
   }
 
+  function search(query: string) {
+    useBrowsing.setState({ query });
+    list.current?.scrollToTop(0);
+  }
+
   function addTag(tag: string) {
     const words = new Set([...query.split(" "), `tag:${tag.replaceAll(" ", "-")}`]);
-    useBrowsing.setState({ query: [...words].join(" ").trim() });
+    search([...words].join(" ").trim());
   }
 
   return (
@@ -95,7 +101,7 @@ function Entries({ registry: { count, skipped }, onClose }: { registry: Registry
           placeholder="Name, skill or tag:NAME"
           autoFocus
           value={query}
-          onChange={({ target }) => useBrowsing.setState({ query: target.value })}
+          onChange={({ target }) => search(target.value)}
         />
         <span className="muted" role="status">
           {matchCount < count && `${formatCount(matchCount)} of `}
@@ -103,6 +109,7 @@ function Entries({ registry: { count, skipped }, onClose }: { registry: Registry
         </span>
       </div>
       <VirtualList
+        ref={list}
         role="list"
         aria-label="Agents in the registry"
         fetchPage={fetchPage}

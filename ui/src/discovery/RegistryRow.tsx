@@ -11,6 +11,8 @@ interface RegistryRowProps {
   onConnect: () => void;
 }
 
+const reveal = (element: HTMLElement | null) => element?.scrollIntoView({ block: "nearest" });
+
 export function RegistryRow({ entry, onTag, onConnect }: RegistryRowProps) {
   const { description, skills, warning } = entry;
   const [asking, setAsking] = useState(false);
@@ -45,7 +47,7 @@ export function RegistryRow({ entry, onTag, onConnect }: RegistryRowProps) {
           tone="amber"
           problem={{ title: "Connect to this address?", cause: warning, remedy: "Do so only if you expect it there." }}
         >
-          <div className="fixes">
+          <div className="form-row registry-answers" ref={reveal}>
             <Button onClick={onConnect}>Connect anyway</Button>
             <Button onClick={() => setAsking(false)}>Cancel</Button>
           </div>

@@ -1,5 +1,5 @@
 import { Clock, RotateCw } from "lucide-react";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import type { TaskState } from "../backend";
 import { Button, IconButton } from "../widgets/Button";
 import { Form, Input, textOrNull } from "../widgets/Form";
@@ -19,6 +19,7 @@ const MINUTES_AGO = { "Last 5 minutes": 5, "Last hour": 60, "Last day": 24 * 60,
 export function TaskFilters({ filter, onList }: { filter: Filter; onList: (filter: Filter) => void }) {
   const [context, setContext] = useState(filter.contextId ?? "");
   const [after, setAfter] = useState(filter.changedAfter ?? "");
+  useEffect(() => setContext(filter.contextId ?? ""), [filter.contextId]);
   const list = (change?: Partial<Filter>) =>
     onList({ ...filter, contextId: textOrNull(context), changedAfter: textOrNull(after), ...change });
 

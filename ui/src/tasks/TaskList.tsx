@@ -36,17 +36,22 @@ export function TaskList({ recording, address, onOpen }: TaskListProps) {
   const nextToken = listing?.query === query ? listing.nextPageToken : null;
   const isFiltered = Boolean(filter.state || filter.contextId || filter.changedAfter);
 
+  // Nothing was sent and no filter can be at fault, so it is the interface that has no such call.
+  if (problem?.kind === "input" && !isFiltered) {
+    return (
+      <EmptyState title="This agent cannot list its tasks">
+        <p>
+          {problem.cause} {problem.remedy}
+        </p>
+        <p>Any task can still be opened by its id.</p>
+      </EmptyState>
+    );
+  }
+
   return (
     <>
       <TaskFilters filter={filter} onList={list} />
-      {problem && (
-        <Diagnosis
-          problem={problem}
-          address={address}
-          tone={problem.kind === "input" ? "grey" : "red"}
-          onShowFrame={selectFrame}
-        />
-      )}
+      {problem && <Diagnosis problem={problem} address={address} onShowFrame={selectFrame} />}
       {!problem && !listing && <EmptyState title="Asking the agent for its tasks…" />}
       {listing && (
         <div className="task-table" aria-busy={listing.query !== query}>
@@ -57,7 +62,13 @@ export function TaskList({ recording, address, onOpen }: TaskListProps) {
             <span>Context</span>
             <span>Changed</span>
           </div>
-          <Rows key={listing.query.pageTokens.length} tasks={listing.tasks} isFiltered={isFiltered} onOpen={onOpen} />
+          <Rows
+            key={listing.query.pageTokens.length}
+            tasks={listing.tasks}
+            isFiltered={isFiltered}
+            onContext={(contextId) => list({ ...filter, contextId })}
+            onOpen={onOpen}
+          />
           <footer className="form-row">
             <span className="muted spacer" role="status">
               Page {listing.query.pageTokens.length + 1}
@@ -91,10 +102,11 @@ export function TaskList({ recording, address, onOpen }: TaskListProps) {
 interface RowsProps extends Pick<TaskListProps, "onOpen"> {
   tasks: ListedTask[];
   isFiltered: boolean;
+  onContext: (contextId: string | null) => void;
 }
 
 /** An agent may ignore the page size and list all that it has. */
-function Rows({ tasks, isFiltered, onOpen }: RowsProps) {
+function Rows({ tasks, isFiltered, onOpen, onContext }: RowsProps) {
   const fetchPage = useCallback(async (window: Window) => pageOf([...tasks.entries()], window), [tasks]);
   return (
     <VirtualList
@@ -103,19 +115,25 @@ function Rows({ tasks, isFiltered, onOpen }: RowsProps) {
       itemKey={([place]) => place}
       empty={<EmptyState title={isFiltered ? "No task matches" : "The agent lists no tasks"} />}
       renderItem={([, { id, contextId, state, title, changed }]) => (
-        <button type="button" className="listed-task" onClick={() => onOpen(id)}>
+        <div className="listed-task">
           <StatePill state={state} />
-          <span className="clip">{title}</span>
-          <code className="clip" title={id}>
-            {shortId(id)}
-          </code>
-          <code className="clip" title={contextId ?? undefined}>
+          <button type="button" className="listed-title clip" title={`Open task ${id}`} onClick={() => onOpen(id)}>
+            {title ?? "Untitled"}
+          </button>
+          <code className="clip">{shortId(id)}</code>
+          <button
+            type="button"
+            className="listed-context mono clip"
+            title={`List only context ${contextId}`}
+            disabled={!contextId}
+            onClick={() => onContext(contextId)}
+          >
             {contextId && shortId(contextId)}
-          </code>
+          </button>
           <time className="clip" title={changed ?? undefined}>
             {changed && (Number.isNaN(Date.parse(changed)) ? changed : formatWhen(Date.parse(changed)))}
           </time>
-        </button>
+        </div>
       )}
     />
   );

@@ -8,7 +8,7 @@ interface DialogProps {
   title: string;
   /** Controls beside the title. */
   actions?: ReactNode;
-  /** Only as tall as its content, for a form. */
+  /** For a form: only as tall as its content, and a stray click does not close it. */
   compact?: boolean;
   onClose: () => void;
   children: ReactNode;
@@ -20,7 +20,11 @@ export function Dialog({ title, actions, compact, onClose, children }: DialogPro
     <Modal.Root open onOpenChange={onClose}>
       <Modal.Portal>
         <Modal.Overlay className="dialog-backdrop" />
-        <Modal.Content className={compact ? "dialog dialog-compact" : "dialog"} aria-describedby={undefined}>
+        <Modal.Content
+          className={compact ? "dialog dialog-compact" : "dialog"}
+          aria-describedby={undefined}
+          onInteractOutside={(event) => compact && event.preventDefault()}
+        >
           <header className="dialog-header">
             <Modal.Title className="dialog-title clip">{title}</Modal.Title>
             {actions}

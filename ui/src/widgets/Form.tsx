@@ -4,6 +4,7 @@ import { asProblem } from "../backend/problem";
 import { Button } from "./Button";
 import { Dialog } from "./Dialog";
 import { VERBATIM } from "./keys";
+import { dismissNotice } from "./Notices";
 import { ProblemView } from "./ProblemView";
 import "./Form.css";
 
@@ -44,9 +45,16 @@ interface FormDialogProps {
 
 export function FormDialog({ title, submitLabel, canSubmit = true, onSubmit, onClose, children }: FormDialogProps) {
   const { busy, problem, run } = useAction();
+
+  async function submit() {
+    // It would be about the last try.
+    dismissNotice();
+    if (await onSubmit()) onClose();
+  }
+
   return (
     <Dialog title={title} compact onClose={onClose}>
-      <Form className="dialog-body" onSubmit={() => run(async () => (await onSubmit()) && onClose())}>
+      <Form className="dialog-body" onSubmit={() => run(submit)}>
         <div className="form-fields">
           {children}
           {problem && <ProblemView problem={problem} />}

@@ -22,6 +22,10 @@ export function reportSuccess(text: string): void {
   setTimeout(() => useNotice.getState() === text && show(null), CONFIRMATION_MILLIS);
 }
 
+export function dismissNotice(): void {
+  show(null);
+}
+
 export function Notices() {
   const notice = useNotice();
   if (notice === null) return null;
@@ -35,7 +39,7 @@ export function Notices() {
   }
   return (
     <div className="notice" role="alert">
-      <ProblemView problem={notice} actions={<IconButton icon={X} label="Dismiss" onClick={() => show(null)} />} />
+      <ProblemView problem={notice} actions={<IconButton icon={X} label="Dismiss" onClick={dismissNotice} />} />
     </div>
   );
 }
