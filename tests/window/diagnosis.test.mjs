@@ -6,7 +6,7 @@ import { createServer } from "node:http";
 import { test } from "node:test";
 import { startMockAgent } from "../support/mock-agent.mjs";
 import { button } from "../support/window.mjs";
-import { enterAddress, row, send, taskIn, windowFor, windowWithAgent } from "../support/workbench.mjs";
+import { enterAddress, MESSAGE, row, send, taskIn, windowFor, windowWithAgent } from "../support/workbench.mjs";
 import { cardFor, completes, gone, INTERFACE, PANE } from "./controls.mjs";
 
 const FIXES = ".fixes button";
@@ -37,6 +37,10 @@ test("an endpoint with no card is used after one click", async (t) => {
   await app.waitForText(PANE, "This agent is used without a card");
   await send(app, "hello");
   await app.waitForText(row("message"), "No card needed");
+
+  await app.restart();
+  await app.waitForText(INTERFACE, "A2A 1.0 · JSON-RPC");
+  await app.find(MESSAGE);
 });
 
 test("a card that names a container's address is shown, and the host that served it is offered", async (t) => {

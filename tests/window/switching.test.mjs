@@ -101,6 +101,6 @@ test("the extended card replaces the public one", async (t) => {
   const countSkills = async () => Number((await app.texts(".card-skills-heading h2"))[0].match(/\d+/));
   const publicSkills = await countSkills();
   await app.click(button("Get extended card"));
-  await app.waitForText(".card-byline", "extended card");
+  await app.waitForText(".card-byline .pill", "extended card");
   assert.equal(await countSkills(), publicSkills + 1);
 });

@@ -43,24 +43,26 @@ export function CardSummary({ recording, address, view, inUse, children }: CardS
         <div className="card-title">
           <h1>{card.name}</h1>
           <div className="card-byline">
-            {view.extended && <Badge text="extended card" />}
             {card.version && <span>Version {card.version}</span>}
             {card.provider && <Link url={card.provider.url} text={card.provider.organization} />}
             {card.documentationUrl && <Link url={card.documentationUrl} text="Documentation" />}
+            {view.extended && <Badge text="extended card" />}
+            {card.capabilities.extendedCard && !view.extended && (
+              <button
+                type="button"
+                className="card-link"
+                title="Ask for the card that the agent shows to callers it knows"
+                disabled={extending.busy}
+                onClick={() => extending.run(() => backend.extendedCard(recording, address))}
+              >
+                Get extended card
+              </button>
+            )}
           </div>
         </div>
         <Button variant="quiet" onClick={() => selectFrame(view.position)}>
           Show frame
         </Button>
-        {card.capabilities.extendedCard && !view.extended && (
-          <Button
-            title="Ask for the card that the agent shows to callers it knows"
-            disabled={extending.busy}
-            onClick={() => extending.run(() => backend.extendedCard(recording, address))}
-          >
-            Get extended card
-          </Button>
-        )}
         <Button icon={Braces} onClick={() => setShowsJson(true)}>
           JSON
         </Button>
