@@ -65,6 +65,7 @@ for (const [content, cause] of [
   ['{\n  // the name\n  "name": "x"\n}', /line 2 has a comment/],
   [Buffer.from('\ufeff{"name":"x"}', "utf16le"), /UTF-16/],
   ["", /empty/],
+  ["```json\n{}\n```", /code fence/],
 ]) {
   test(`a file that is no card is told so once: ${cause}`, async () => {
     const { code, stderr, shown } = await getCard(scratchFile("other.json", content));
@@ -245,6 +246,13 @@ test("a registry is a URL, a file or a folder", async (t) => {
     assert.deepEqual(await names(location), ["Weather", "旅行助理"]);
   }
   assert.match((await json("registry", join(scratch, "agents"))).skipped.join(), /^package.json: .*not an A2A card/);
+});
+
+test("a list of URLs reads the same with any line ending", async () => {
+  const urls = ["http://127.0.0.1:9/a", "http://127.0.0.1:9/b"];
+  for (const newline of ["\n", "\r\n", "\r"]) {
+    assert.deepEqual(await names(scratchFile("urls.txt", ["\ufeff# Ours", ...urls, ""].join(newline))), urls);
+  }
 });
 
 test("a registry is searched by name, skill and tag", async () => {

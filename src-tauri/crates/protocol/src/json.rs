@@ -41,6 +41,7 @@ pub fn why_invalid(text: &[u8], error: &serde_json::Error) -> String {
             "It is UTF-16; JSON must be UTF-8.".into()
         }
         _ if str::from_utf8(text).is_err() => "It is not UTF-8 text, as JSON must be.".into(),
+        Some(b'`') => "It is inside a Markdown code fence.".into(),
         Some(b'/' | b'#') => format!("It is not valid JSON: line {} has a comment.", error.line()),
         _ => format!("It is not valid JSON: {error}."),
     }

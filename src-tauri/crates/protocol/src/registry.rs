@@ -45,7 +45,7 @@ impl Listing {
 /// `base` resolves relative links. The error is a sentence that says why this is no registry.
 pub fn read(text: &[u8], base: Option<&Url>) -> Result<Listings, String> {
     let entries = match without_bom(text).trim_ascii_start().first() {
-        Some(b'{' | b'[') => entries_of_json(text)?,
+        Some(b'{' | b'[' | b'`' | b'/') => entries_of_json(text)?,
         Some(b'<') => return Err("It is a web page, not a list of cards.".into()),
         _ => return links_in_lines(text, base),
     };
@@ -74,7 +74,10 @@ fn entries_of_json(text: &[u8]) -> Result<Vec<&RawValue>, String> {
 }
 
 fn links_in_lines(text: &[u8], base: Option<&Url>) -> Result<Listings, String> {
-    let text = str::from_utf8(without_bom(text)).map_err(|_| "It is not UTF-8 text.")?;
+    let text = str::from_utf8(without_bom(text))
+        .map_err(|_| "It is not UTF-8 text.")?
+        .replace("\r\n", "\n")
+        .replace('\r', "\n");
     let mut listings = Listings::default();
     for (index, line) in
         text.lines().map(str::trim).enumerate().filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))

@@ -73,8 +73,9 @@ impl Recording {
     }
 
     pub fn open(path: &Path) -> Result<Self, Error> {
-        // SQLite says only that it "cannot open"; this says why.
-        std::fs::File::open(path)?;
+        // SQLite says only that it "cannot open"; this says why. The file must not be opened to find out: closing any
+        // descriptor of it drops the locks that SQLite holds on it elsewhere in this process.
+        std::fs::metadata(path)?;
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         Self::checked(Connection::open_with_flags(std::path::absolute(path)?, flags)?, false)
     }
@@ -83,7 +84,11 @@ impl Recording {
         let mut options = std::fs::OpenOptions::new();
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        options.append(true).create(true).open(path)?;
+        if let Err(error) = options.write(true).create_new(true).open(path)
+            && error.kind() != std::io::ErrorKind::AlreadyExists
+        {
+            return Err(error.into());
+        }
         Self::checked(Connection::open(std::path::absolute(path)?)?, true)
     }
 

@@ -35,7 +35,8 @@ fn looks_like_card(json: &Json<'_>) -> bool {
     let versioned =
         ["supportedInterfaces", "preferredTransport", "defaultInputModes"].iter().any(|name| json.has(name));
     let has_endpoint = json.has("url") && (json.has("protocolVersion") || capabilities.is_some_and(Json::is_object));
-    json.has("name") && (a2a_capabilities || has_skills || versioned || has_endpoint)
+    let signs = [a2a_capabilities, has_skills, versioned, has_endpoint].into_iter().filter(|sign| *sign).count();
+    signs >= if json.has("name") { 1 } else { 3 }
 }
 
 fn interface(url: String, binding: &str, version: &str, tenant: Option<String>) -> Interface {
@@ -47,7 +48,9 @@ fn interface(url: String, binding: &str, version: &str, tenant: Option<String>) 
 
 impl Reader {
     fn card(&mut self, json: &Json<'_>) -> Card {
-        for required in ["version", "capabilities", "skills"].into_iter().filter(|name| json.member(name).is_none()) {
+        for required in
+            ["name", "version", "capabilities", "skills"].into_iter().filter(|name| json.member(name).is_none())
+        {
             self.missing("card", required);
         }
         let capabilities = self.field(json, "capabilities").unwrap_or(&Json::Null);
@@ -110,6 +113,12 @@ impl Reader {
             }
         } else if !json.has("url") {
             self.note(&rules::CARD_NO_LEGACY_URL, "The card has supportedInterfaces and no top-level url.");
+        }
+        for unknown in found.iter().filter(|interface| interface.binding.is_none() && !interface.label.contains(':')) {
+            self.note(
+                &rules::UNRELEASED_SPELLING,
+                format!("The binding of “{}” is neither A2A's nor a URI.", unknown.label),
+            );
         }
         if found.is_empty() {
             self.note(&rules::CARD_NO_ENDPOINT, "The card has neither supportedInterfaces nor a url.");

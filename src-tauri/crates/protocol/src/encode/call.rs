@@ -178,8 +178,8 @@ impl Route {
     pub fn check(&self, call: &Call) -> Result<(), Problem> {
         let operation = call.operation();
         if operation.names().and_then(|names| names.name(self.version, self.binding)).is_none() {
-            return Err(Problem::new(ProblemKind::Input, format!("Cannot call {}", operation.label()))
-                .cause(format!("{} does not have this operation.", self.label()))
+            return Err(Problem::new(ProblemKind::Input, "This interface cannot do that")
+                .cause(format!("{} has no {} operation.", self.label(), operation.label()))
                 .remedy("Choose another of the agent's interfaces, if it has one."));
         }
         let Call::Send { message, .. } = call else { return Ok(()) };

@@ -68,7 +68,7 @@ impl Moment<'_> {
         let reason = by(&last.ending, self.position).map(|ending| ending.reason);
         let (connection, detail) = match (self.problem_of(last), state, reason) {
             (Some(problem), ..) if is_cut || problem.kind == ProblemKind::Cut => {
-                (Connection::Cut, "Stream cut while the task was working".into())
+                (Connection::Cut, "The stream ended before the task did".into())
             }
             (Some(problem), ..) => (Connection::Failed, problem.title.clone()),
             (_, Some(state), Some(EndReason::Closed)) if state.is_final() => {
@@ -77,12 +77,10 @@ impl Moment<'_> {
             }
             (_, Some(state), _) if state.is_final() => (Connection::Finished, "Closed after the final state".into()),
             (_, Some(state), Some(_)) if state.is_waiting() => {
-                (Connection::WaitingForYou, "Closed; the task waits for you".into())
+                (Connection::WaitingForYou, "Nothing is open until you answer".into())
             }
             (.., None) => (Connection::Cut, "The recording stopped while this was open".into()),
-            (.., Some(EndReason::Stopped)) => {
-                (Connection::StoppedByYou, "Stopped by you; the agent was not told".into())
-            }
+            (.., Some(EndReason::Stopped)) => (Connection::StoppedByYou, "The agent was not told".into()),
             _ if task.is_none() => (Connection::Finished, format!("{what}, with a message and no task")),
             _ => (Connection::Detached, "Nothing is open; the task may have moved on".into()),
         };
