@@ -5,7 +5,7 @@ use serde::Serialize;
 use specta::Type;
 use tauri_specta::{Builder, ErrorHandlingMode, Event, collect_commands, collect_events};
 
-use crate::commands::{agents, calls, files, views};
+use crate::commands::{agents, calls, files, replay, views};
 
 #[derive(Debug, Clone, Serialize, Type, Event)]
 pub struct Changed(pub Change);
@@ -28,6 +28,7 @@ pub fn builder() -> Builder<tauri::Wry> {
             agents::search_registry,
             agents::registry_address,
             calls::send,
+            calls::resend,
             calls::cancel_task,
             calls::refresh_task,
             calls::subscribe_task,
@@ -48,7 +49,22 @@ pub fn builder() -> Builder<tauri::Wry> {
             files::save_all,
             files::open_link,
             views::startup,
-            views::recordings,
+            replay::recordings,
+            replay::rename_recording,
+            replay::delete_recording,
+            replay::restore_recording,
+            replay::open_file,
+            replay::save_recording,
+            replay::export_har,
+            replay::notes,
+            replay::set_note,
+            replay::step,
+            replay::advance,
+            replay::rerun,
+            replay::compare,
+            replay::serve,
+            replay::stand_ins,
+            replay::stop_serving,
             views::open_recording,
             views::overview,
             views::agent,

@@ -61,7 +61,7 @@ test("a card file reads the same with a byte-order mark or CRLF", async () => {
 });
 
 for (const [content, cause] of [
-  ['{"name":"my-package","version":"1.0.0","scripts":{}}', /not an A2A card.*It has name, version, scripts/],
+  ['{"name":"my-package","version":"1.0.0","scripts":{}}', /not an A2A card.*members are “name”, “version”, “scripts”/],
   ['{\n  // the name\n  "name": "x"\n}', /line 2 has a comment/],
   [Buffer.from('\ufeff{"name":"x"}', "utf16le"), /UTF-16/],
   ["", /empty/],

@@ -75,5 +75,5 @@ async function assertShowsReport(app) {
   assert.ok(page.ink > 0 && page.paper > page.ink, `the page has ${page.ink} inked and ${page.paper} white pixels`);
   await app.waitForText(tile("json"), 'quarter: "Q1"');
   assert.deepEqual(await app.texts(`${row("artifact")} h1`), ["Quarterly report 季度报告"]);
-  assert.equal((await app.findAll(`${row("artifact")} tbody tr`)).length, 3);
+  assert.equal((await app.findAll(`${row("artifact")} tr:has(td)`)).length, 3);
 }

@@ -100,3 +100,10 @@ pub async fn receiver(lens: Lens<'_>) -> Outcome<ReceiverView> {
 pub async fn set_receiver(lens: Lens<'_>, settings: ReceiverSettings) -> Outcome<()> {
     lens.set_receiver(settings)
 }
+
+/// For a problem row that has `canResend`, by the row's position.
+#[tauri::command]
+#[specta::specta]
+pub async fn resend(lens: Lens<'_>, recording: RecordingId, position: u32) -> Outcome<()> {
+    lens.resend(&recording, position).await
+}

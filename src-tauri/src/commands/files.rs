@@ -41,7 +41,7 @@ pub async fn choose_path(app: AppHandle, folder: bool) -> Outcome<Option<PathBuf
 #[tauri::command]
 #[specta::specta]
 pub async fn fetch_url(lens: Lens<'_>, recording: RecordingId, url: String) -> Outcome<Content> {
-    lens.session(&recording)?.download(&url).await
+    lens.fetch_url(&recording, &url).await
 }
 
 /// Asks where to save. Returns the path, or null if the user backed out.

@@ -3,6 +3,7 @@
 pub mod agents;
 pub mod calls;
 pub mod files;
+pub mod replay;
 pub mod views;
 
 type Lens<'a> = tauri::State<'a, lens_app::Lens>;

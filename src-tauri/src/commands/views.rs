@@ -1,6 +1,6 @@
 //! Commands that read recordings. `at` is a position; null means live.
 
-use lens_app::types::{RecordingEntry, RecordingId, Startup};
+use lens_app::types::{RecordingId, Startup};
 use lens_protocol::view::{
     AgentView, Content, FrameView, JsonRow, Overview, Page, Row, Target, TaskView, TextPage, Timeline, Window,
 };
@@ -13,13 +13,6 @@ use crate::Launch;
 #[specta::specta]
 pub async fn startup(lens: Lens<'_>, launch: State<'_, Launch>) -> Outcome<Startup> {
     Ok(lens.startup(launch.argument.as_deref()))
-}
-
-/// Newest first.
-#[tauri::command]
-#[specta::specta]
-pub async fn recordings(lens: Lens<'_>, window: Window) -> Outcome<Page<RecordingEntry>> {
-    lens.recordings(window)
 }
 
 /// Makes it the recording that the next launch shows.
@@ -87,8 +80,8 @@ pub async fn position_at(lens: Lens<'_>, recording: RecordingId, axis_millis: u3
 
 #[tauri::command]
 #[specta::specta]
-pub async fn frame(lens: Lens<'_>, recording: RecordingId, position: u32) -> Outcome<FrameView> {
-    lens.session(&recording)?.frame_view(position)
+pub async fn frame(lens: Lens<'_>, recording: RecordingId, at: Option<u32>, position: u32) -> Outcome<FrameView> {
+    lens.session(&recording)?.frame_view(at, position)
 }
 
 /// The visible lines of a JSON tree. `toggled` lists the nodes that are not as they were at first, open or closed.

@@ -25,6 +25,8 @@ export const commands = {
 	registryAddress: (index: number) => __TAURI_INVOKE<string | null>("registry_address", { index }),
 	/**  Connects first if need be, and returns once the message is on its way. The answer arrives as changes. */
 	send: (recording: RecordingId, address: string, draft: Draft) => __TAURI_INVOKE<null>("send", { recording, address, draft }),
+	/**  For a problem row that has `canResend`, by the row's position. */
+	resend: (recording: RecordingId, position: number) => __TAURI_INVOKE<null>("resend", { recording, position }),
 	/**  Asks the agent to cancel. A refusal is shown in the conversation. */
 	cancelTask: (recording: RecordingId, task: number) => __TAURI_INVOKE<null>("cancel_task", { recording, task }),
 	/**  Gets the task from the agent, and follows it if it is still working. */
@@ -58,8 +60,38 @@ export const commands = {
 	/**  Opens an http or https link in the system's browser, and refuses any other. */
 	openLink: (url: string) => __TAURI_INVOKE<null>("open_link", { url }),
 	startup: () => __TAURI_INVOKE<Startup>("startup"),
-	/**  Newest first. */
-	recordings: (window: Window) => __TAURI_INVOKE<Page<RecordingEntry>>("recordings", { window }),
+	/**  Newest first. With a query, only those that have the phrase in their title, agents, text or notes. */
+	recordings: (query: string, window: Window) => __TAURI_INVOKE<Page<RecordingEntry>>("recordings", { query, window }),
+	/**  A blank title gives the recording its own again. */
+	renameRecording: (recording: RecordingId, title: string) => __TAURI_INVOKE<null>("rename_recording", { recording, title }),
+	/**  Stop showing the recording first: a query about it would open it again. */
+	deleteRecording: (recording: RecordingId) => __TAURI_INVOKE<null>("delete_recording", { recording }),
+	/**  Undoes `delete_recording`. */
+	restoreRecording: (recording: RecordingId) => __TAURI_INVOKE<null>("restore_recording", { recording }),
+	/**  Opens a recording where it is, or imports a HAR file, a saved stream or JSON Lines into the library. */
+	openFile: (path: string) => __TAURI_INVOKE<Opened>("open_file", { path }),
+	/**  Asks where to save. Returns the path, or null if the user backed out. */
+	saveRecording: (recording: RecordingId) => __TAURI_INVOKE<string | null>("save_recording", { recording }),
+	/**  Asks where to save. Returns the path, or null if the user backed out. */
+	exportHar: (recording: RecordingId) => __TAURI_INVOKE<string | null>("export_har", { recording }),
+	/**  By position. They change with the library. */
+	notes: (recording: RecordingId) => __TAURI_INVOKE<Note[]>("notes", { recording }),
+	/**  An empty text makes a bookmark, and null removes it. */
+	setNote: (recording: RecordingId, position: number, text: string | null) => __TAURI_INVOKE<null>("set_note", { recording, position, text }),
+	/**  The nearest event or change of state after or before `at`, or else that end of the recording. */
+	step: (recording: RecordingId, at: number | null, stride: Stride, forward: boolean) => __TAURI_INVOKE<number>("step", { recording, at, stride, forward }),
+	/**  Where playback is once `by` has passed since `from`, which starts as the timeline's cursor. */
+	advance: (recording: RecordingId, from: Millis, by: Millis, skipSilences: boolean) => __TAURI_INVOKE<Playhead>("advance", { recording, from, by, skipSilences }),
+	/**
+	 *  Sends the turns with the agent at `from` (null if there is only one) to the agent at `to`, into a new recording.
+	 *  Returns once it has connected; the rest arrives as changes.
+	 */
+	rerun: (recording: RecordingId, from: string | null, to: string) => __TAURI_INVOKE<Connected>("rerun", { recording, from, to }),
+	compare: (left: RecordingId, right: RecordingId, onlyDifferences: boolean, window: Window) => __TAURI_INVOKE<Comparison>("compare", { left, right, onlyDifferences, window }),
+	/**  Serves the turns with the agent at `from` (null if there is only one) on loopback; a null port is any free one. */
+	serve: (recording: RecordingId, from: string | null, port: number | null, instant: boolean) => __TAURI_INVOKE<StandIn>("serve", { recording, from, port, instant }),
+	standIns: () => __TAURI_INVOKE<StandIn[]>("stand_ins"),
+	stopServing: (address: string) => __TAURI_INVOKE<null>("stop_serving", { address }),
 	/**  Makes it the recording that the next launch shows. */
 	openRecording: (recording: RecordingId) => __TAURI_INVOKE<null>("open_recording", { recording }),
 	overview: (recording: RecordingId, at: number | null) => __TAURI_INVOKE<Overview>("overview", { recording, at }),
@@ -73,7 +105,7 @@ export const commands = {
 	timeline: (recording: RecordingId, at: number | null, window: Window) => __TAURI_INVOKE<Timeline>("timeline", { recording, at, window }),
 	/**  The last position at or before a point on the timeline's axis. */
 	positionAt: (recording: RecordingId, axisMillis: number) => __TAURI_INVOKE<number>("position_at", { recording, axisMillis }),
-	frame: (recording: RecordingId, position: number) => __TAURI_INVOKE<FrameView>("frame", { recording, position }),
+	frame: (recording: RecordingId, at: number | null, position: number) => __TAURI_INVOKE<FrameView>("frame", { recording, at, position }),
 	/**  The visible lines of a JSON tree. `toggled` lists the nodes that are not as they were at first, open or closed. */
 	jsonRows: (recording: RecordingId, content: Content, toggled: number[], window: Window) => __TAURI_INVOKE<Page<JsonRow>>("json_rows", { recording, content, toggled, window }),
 	/**  Pages count from 0. */
@@ -227,10 +259,27 @@ export type CardView = {
 export type Change = 
 /**  New frames, or time has passed while something is live. `problem` says that they can no longer be stored. */
 { kind: "recording"; recording: RecordingId; position: number; problem: Problem | null } | 
-/**  The list of agents or of recordings. */
+/**  The list of agents, of recordings or of stand-ins, or a recording's notes. */
 { kind: "library" };
 
 export type Changed = Change;
+
+export type ComparedRow = {
+	/**  Counts the tasks from 0. A task's first row is labelled "Task", and holds its title. */
+	group: number,
+	/**  Such as "States", "Message 2" or "Artifact report, part 2, at growth". */
+	label: string,
+	/**  Null where that recording has no such thing. */
+	left: Excerpt | null,
+	right: Excerpt | null,
+	/**  False also where the sides differ in a way that does not count, as in timing. */
+	differs: boolean,
+};
+
+export type Comparison = {
+	differenceCount: number,
+	rows: Page<ComparedRow>,
+};
 
 /**  The end of an attempt to connect. The agent's view in the recording says what was found. */
 export type Connected = {
@@ -277,6 +326,21 @@ export type Delivery =
 /**  One call that returns at once, then the agent's calls to the app's receiver. */
 "push";
 
+/**  A recording in one line. It is cached in the file, and can always be worked out again. */
+export type Digest = {
+	title: string | null,
+	agents: string[],
+	/**  Of the latest task. */
+	state: TaskState | null,
+	/**  Why the last call failed, if it did. */
+	failure: string | null,
+	/**  From the first message to the last frame. */
+	duration: Millis,
+	/**  Distinct findings. */
+	errors: number,
+	warnings: number,
+};
+
 /**  A message as the composer holds it. */
 export type Draft = {
 	parts: DraftPart[],
@@ -318,6 +382,16 @@ export type Evidence = {
 	errorCode: number | null,
 	/**  The start of the body, as text. */
 	body: string | null,
+	position: number,
+};
+
+/**  A text, shortened around where it departs from the other side's. */
+export type Excerpt = {
+	before: string,
+	/**  Empty if the sides agree. */
+	changed: string,
+	after: string,
+	/**  The frame that it came from. */
 	position: number,
 };
 
@@ -387,6 +461,14 @@ export type Heading = {
 	canCancel: boolean,
 };
 
+export type ImportReport = {
+	exchanges: number,
+	/**  Requests that are not A2A. */
+	skipped: number,
+	/**  Exchanges whose response the file does not hold. */
+	withoutBody: number,
+};
+
 export type Interface = {
 	url: string,
 	/**  Null for a binding that A2A does not define. */
@@ -422,14 +504,14 @@ export type Lane = {
 	id: string,
 	title: string,
 	spans: LaneSpan[],
-	/**  Stretches after a cut in which nothing was heard of the task. */
+	/**  Stretches in which the task was working and nobody was listening. */
 	gaps: LaneGap[],
 	/**  The latest push deliveries. */
 	deliveries: LaneMark[],
 };
 
 export type LaneGap = {
-	/**  The frame at which the stream was cut. */
+	/**  The frame at which listening ended. */
 	position: number,
 	start: Millis,
 	end: Millis,
@@ -489,6 +571,20 @@ export type MessageUnit = {
 /**  A length of time, or a time since 1970 where the field says so. */
 export type Millis = number;
 
+/**  A bookmark, which has no text, or a note. */
+export type Note = {
+	position: number,
+	text: string,
+	/**  On the timeline's axis. */
+	at: Millis,
+};
+
+export type Opened = {
+	recording: RecordingId,
+	/**  Set if the file was no recording, and has been imported as one. */
+	imported: ImportReport | null,
+};
+
 /**  A recording at a position, in brief. */
 export type Overview = {
 	/**  The position asked for. Frames count from 1; 0 is before the first. */
@@ -501,7 +597,7 @@ export type Overview = {
 	agents: AgentSummary[],
 	/**  The address of the agent that was called last. */
 	latestAddress: string | null,
-	/**  The task that was heard of last. */
+	/**  The task that the user last wrote to or opened. */
 	latestTask: number | null,
 	taskCount: number,
 	messageCount: number,
@@ -533,6 +629,13 @@ export type PartView = {
 	size: Size | null,
 	url: string | null,
 	position: number,
+};
+
+export type Playhead = {
+	/**  On the timeline's axis; give it back as `from` next time. */
+	axis: Millis,
+	position: number,
+	atEnd: boolean,
 };
 
 export type Problem = {
@@ -599,6 +702,11 @@ export type RecordingEntry = {
 	/**  Since 1970. */
 	modified: Millis,
 	live: boolean,
+	/**  Opened from outside the library; deleting it only takes it off the list. */
+	elsewhere: boolean,
+	digest: Digest,
+	/**  Where a search found it. */
+	hit: SearchHit | null,
 };
 
 /**  Names an open or saved recording. */
@@ -648,13 +756,23 @@ export type RowBody = {
 	kind: "content",
 } & ContentRow | 
 /**  The task ended or began to wait, and the agent said nothing with it. */
-({ kind: "state"; state: TaskState }) & { address?: never; problem?: never } | 
+({ kind: "state"; state: TaskState }) & { address?: never; can_resend?: never; problem?: never } | 
 /**  `address` is the agent's, for applying the problem's fixes. */
-({ kind: "problem"; problem: Problem; address: string }) & { state?: never };
+({ kind: "problem"; problem: Problem; address: string; 
+/**  The message never reached the agent, so `resend` with this row's position is safe. */
+can_resend: boolean }) & { state?: never };
 
 export type SchemeRequirement = {
 	scheme: string,
 	scopes: string[],
+};
+
+export type SearchHit = {
+	before: string,
+	found: string,
+	after: string,
+	/**  Where the text first stood whole; null for a title or an agent's name. */
+	position: number | null,
 };
 
 export type SecurityScheme = {
@@ -684,9 +802,20 @@ export type Skill = {
 	outputModes: string[],
 };
 
+/**  A recording that is being served as an agent. */
+export type StandIn = {
+	address: string,
+	recording: RecordingId,
+	title: string,
+	turnCount: number,
+	instant: boolean,
+};
+
 /**  What the window shows when it opens. */
 export type Startup = {
 	recording: RecordingId | null,
+	/**  Set if the file that the app was started with has been imported. */
+	imported: ImportReport | null,
 	/**  An address to connect to at once. */
 	connectTo: string | null,
 	problem: Problem | null,
@@ -702,6 +831,12 @@ export type StateTime = {
 	state: TaskState,
 	duration: Millis,
 };
+
+export type Stride = 
+/**  A frame in which something was said. */
+"event" | 
+/**  A frame in which a task changed state. */
+"state";
 
 /**  Where a message can go. */
 export type Target = {
@@ -728,12 +863,13 @@ export type TaskState = "submitted" | "working" | "input-required" | "auth-requi
 export type TaskView = {
 	task: number,
 	id: string,
+	title: string,
 	contextId: string | null,
 	agent: string,
 	state: TaskState,
 	/**  Every state that it entered, in order. */
 	path: StateStep[],
-	/**  The total time in each state that it has been in, final states aside. */
+	/**  The total time in each state that it has been in, apart from final states, gaps, and a wait that goes on. */
 	timeInState: StateTime[],
 	/**  From the first request to the first piece of an artifact. */
 	firstChunkAfter: Millis | null,
@@ -741,6 +877,9 @@ export type TaskView = {
 	/**  The connection in a sentence, such as "Stream closed by the agent after the final state". */
 	connectionDetail: string,
 	canCancel: boolean,
+	canSubscribe: boolean,
+	/**  Whether its agent takes push configs. */
+	hasPush: boolean,
 };
 
 /**  A few kilobytes of a text, cut between paragraphs where there are any. */

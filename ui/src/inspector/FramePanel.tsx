@@ -24,7 +24,7 @@ interface FramePanelProps {
 export function FramePanel({ recording, position, last, task }: FramePanelProps) {
   const [tab, setTab] = useState<(typeof TABS)[number]>("Decoded");
   const { data: frame, problem } = useAnswer(
-    useCallback(() => backend.frame(recording, position), [recording, position]),
+    useCallback(() => backend.frame(recording, useView.getState().at, position), [recording, position]),
   );
   if (!frame) return problem && <ProblemView problem={problem} />;
 

@@ -1,9 +1,11 @@
-import { backend } from "../backend";
+import { backend, type Window } from "../backend";
 import { LIBRARY } from "../backend/useAnswer";
 import { formatWhen } from "../widgets/format";
 import { VirtualList } from "../widgets/VirtualList";
 import { openRecording } from "../workbench/navigation";
 import { useView } from "../workbench/view";
+
+const allRecordings = (window: Window) => backend.recordings("", window);
 
 export function RecordingList() {
   const current = useView((view) => view.recording);
@@ -14,7 +16,7 @@ export function RecordingList() {
       </div>
       <VirtualList
         className="sidebar-recordings"
-        fetchPage={backend.recordings}
+        fetchPage={allRecordings}
         source={LIBRARY}
         rowHeight={30}
         itemKey={({ id }) => id}

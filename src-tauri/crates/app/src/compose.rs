@@ -100,3 +100,13 @@ pub fn push_config(config: PushConfig) -> Result<PushConfig, Problem> {
         ..config
     })
 }
+
+/// A time with its zone, or a length of time such as `2h` to count back from now, as RFC 3339 in UTC.
+pub fn point_in_time(typed: &str) -> Result<String, Problem> {
+    let ago = || jiff::Timestamp::now().checked_sub(humantime::parse_duration(typed.trim()).ok()?).ok();
+    typed.trim().parse::<jiff::Timestamp>().ok().or_else(ago).map(|time| time.to_string()).ok_or_else(|| {
+        Problem::new(ProblemKind::Input, "That is not a time")
+            .cause(format!("“{typed}” is neither a time with its zone nor a length of time."))
+            .remedy("Write it like 2027-01-02T15:00:00Z, or like 2h.")
+    })
+}

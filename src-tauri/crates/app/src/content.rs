@@ -32,9 +32,9 @@ impl Session {
         frame.ok_or_else(|| not_recorded(format!("frame {position}")))
     }
 
-    pub fn frame_view(&self, position: u32) -> Result<FrameView, Problem> {
+    pub fn frame_view(&self, at: Option<u32>, position: u32) -> Result<FrameView, Problem> {
         let frame = self.frame(position)?;
-        self.view(None, |moment| moment.frame(&frame)).ok_or_else(|| not_recorded(format!("frame {position}")))
+        self.view(at, |moment| moment.frame(&frame)).ok_or_else(|| not_recorded(format!("frame {position}")))
     }
 
     pub fn content(&self, content: &Content) -> Result<Bytes, Problem> {

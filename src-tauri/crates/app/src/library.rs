@@ -2,16 +2,20 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 use std::{fs, io};
 
 use lens_protocol::problem::{Problem, ProblemKind};
-use lens_protocol::view::{Millis, Page, Window};
+use lens_protocol::view::{Digest, Millis};
 use lens_recording::{EXTENSION, Recording};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use crate::folders::{Folders, replace_file, storage_problem};
+use crate::search::fold_of;
 use crate::types::{AgentOptions, ReceiverSettings, RecordingEntry, RecordingId};
+
+const KEPT_IN_TRASH: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -29,6 +33,15 @@ pub struct SavedAgent {
     pub version: Option<String>,
     pub demo: bool,
     pub options: AgentOptions,
+    pub endpoint: String,
+}
+
+impl SavedAgent {
+    /// `localhost` and `127.0.0.1` lead to one agent, as does any path under which its card is found.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        let is_twin = (&self.name, &self.endpoint, &self.options) == (&other.name, &other.endpoint, &other.options);
+        self.address == other.address || self.demo && other.demo || is_twin
+    }
 }
 
 pub struct Library {
@@ -102,12 +115,12 @@ impl Library {
     pub fn new_id(&self) -> Result<RecordingId, Problem> {
         let folder = &self.folders.recordings;
         fs::create_dir_all(folder).map_err(|error| storage_problem("start a recording", folder, error))?;
-        let time = humantime::format_rfc3339_millis(std::time::SystemTime::now()).to_string().replace([':', '.'], "-");
+        let time = humantime::format_rfc3339_millis(SystemTime::now()).to_string().replace([':', '.'], "-");
         Ok(RecordingId(format!("{time}-{:04x}.{EXTENSION}", uuid::Uuid::new_v4().as_u128() as u16)))
     }
 
-    /// Newest first, after `elsewhere`. Only the files in the window are opened.
-    pub fn recordings(&self, elsewhere: Vec<RecordingId>, window: Window) -> Result<Page<RecordingEntry>, Problem> {
+    /// Newest first.
+    pub fn recording_ids(&self) -> Result<Vec<RecordingId>, Problem> {
         let folder = &self.folders.recordings;
         let mut names: Vec<String> = match fs::read_dir(folder) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
@@ -116,22 +129,79 @@ impl Library {
         };
         names.retain(|name| Path::new(name).extension().is_some_and(|extension| extension == EXTENSION));
         names.sort_unstable_by(|a, b| b.cmp(a));
-        let ids: Vec<_> = elsewhere.into_iter().chain(names.into_iter().map(RecordingId)).collect();
-        let range = window.within(ids.len() as u32);
-        let items = ids[range.start as usize..range.end as usize].iter().map(|id| self.entry(id)).collect();
-        Ok(Page { total: ids.len() as u32, first: range.start, items })
+        Ok(names.into_iter().map(RecordingId).collect())
     }
 
     /// A file that cannot be read is listed by its name; opening it says what is wrong.
-    fn entry(&self, id: &RecordingId) -> RecordingEntry {
+    pub fn entry(&self, id: &RecordingId) -> RecordingEntry {
         let path = self.path_of(id);
-        let read = Recording::open(&path).and_then(|file| Ok((file.derived_title()?, file.last_time()?)));
-        let (title, time) = read.unwrap_or_default();
+        let read = Recording::open(&path).and_then(|file| {
+            let digest = file.digest()?.map_or_else(|| fold_of(&file).map(|fold| fold.at(u32::MAX).digest()), Ok)?;
+            Ok((file.title()?, digest, file.last_frame()?))
+        });
+        let (title, digest, last) =
+            read.unwrap_or_else(|error| (None, Digest { failure: Some(error.to_string()), ..Digest::default() }, None));
         RecordingEntry {
             id: id.clone(),
-            title: title.unwrap_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into_owned()),
-            modified: Millis::from_micros(time.unwrap_or_else(lens_client::now)),
+            title: title
+                .or(digest.title.clone())
+                .unwrap_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into_owned()),
+            modified: Millis::from_micros(last.map_or_else(lens_client::now, |(_, time)| time)),
             live: false,
+            elsewhere: id.is_elsewhere(),
+            digest,
+            hit: None,
         }
     }
+
+    fn trash(&self) -> PathBuf {
+        self.folders.recordings.join("trash")
+    }
+
+    /// Moves the recording with its write-ahead log, which holds its latest frames if something still has it open.
+    fn move_recording(id: &RecordingId, from: &Path, to: &Path) -> io::Result<()> {
+        fs::create_dir_all(to)?;
+        let side_files = ["-wal", "-shm"]
+            .map(|suffix| format!("{}{suffix}", id.0))
+            .into_iter()
+            .filter(|name| from.join(name).exists());
+        [id.0.clone()].into_iter().chain(side_files).try_for_each(|name| fs::rename(from.join(&name), to.join(&name)))
+    }
+
+    pub fn move_to_trash(&self, id: &RecordingId) -> Result<(), Problem> {
+        let path = self.path_of(id);
+        if Recording::open(&path).is_ok_and(|file| file.has_running_source()) {
+            return Err(Problem::new(ProblemKind::Storage, "The recording is in use")
+                .cause("Another program is writing to it.")
+                .remedy("Delete it once that has finished."));
+        }
+        // Each day's deletions have a folder, by whose name they are later thrown out.
+        Self::move_recording(id, &self.folders.recordings, &self.trash().join(day(SystemTime::now())))
+            .map_err(|error| storage_problem("delete the recording", &path, error))
+    }
+
+    fn trash_days(&self) -> impl Iterator<Item = PathBuf> {
+        fs::read_dir(self.trash()).into_iter().flatten().flatten().map(|entry| entry.path())
+    }
+
+    pub fn take_from_trash(&self, id: &RecordingId) -> Result<(), Problem> {
+        let path = self.path_of(id);
+        let folder = self.trash_days().filter(|folder| folder.join(&id.0).exists()).max();
+        let restored = match folder {
+            _ if path.exists() => Err(io::ErrorKind::AlreadyExists.into()),
+            Some(folder) => Self::move_recording(id, &folder, &self.folders.recordings),
+            None => Err(io::ErrorKind::NotFound.into()),
+        };
+        restored.map_err(|error| storage_problem("restore the recording", &path, error))
+    }
+
+    pub fn empty_old_trash(&self) {
+        let oldest_kept = self.trash().join(day(SystemTime::now() - KEPT_IN_TRASH));
+        // What cannot be removed now is tried again at the next launch.
+        self.trash_days().filter(|folder| *folder < oldest_kept).for_each(|folder| drop(fs::remove_dir_all(folder)));
+    }
+}
+
+fn day(time: SystemTime) -> String {
+    humantime::format_rfc3339(time).to_string()[.."2027-01-02".len()].into()
 }

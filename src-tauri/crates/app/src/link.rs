@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use lens_protocol::dialect::Shape;
 use lens_protocol::encode::Route;
-use lens_protocol::problem::Problem;
+use lens_protocol::problem::{Problem, ProblemKind};
 use lens_protocol::view::{Card, Interface};
 use parking_lot::Mutex;
 
@@ -37,6 +38,17 @@ impl Link {
     /// Without a card, the agent is given the benefit of the doubt.
     pub fn can_stream(&self) -> bool {
         self.card.as_ref().is_none_or(|card| card.capabilities.streaming)
+    }
+
+    /// Refuses references that the user gave, if this interface would drop them.
+    pub fn check_references(&self, task_ids: &[String]) -> Result<(), Problem> {
+        let route = self.route.lock();
+        if task_ids.is_empty() || Shape::of(route.version, route.binding).has_references() {
+            return Ok(());
+        }
+        Err(Problem::new(ProblemKind::Input, "This interface cannot refer to tasks")
+            .cause(format!("{} has no field for them.", route.label()))
+            .remedy("Leave them out, or use JSON-RPC or A2A 1.0."))
     }
 
     pub fn interface(&self) -> Interface {

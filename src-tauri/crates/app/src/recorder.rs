@@ -37,6 +37,8 @@ pub struct Store {
     pub fold: RwLock<Fold>,
     pub masker: Mutex<Masker>,
     pub source: OnceLock<u32>,
+    /// The sources of other processes that have an exchange open.
+    pub other_writers: Mutex<Vec<u32>>,
     pub failure: OnceLock<Problem>,
     /// Ends all work: the recording is closing or cannot be written.
     pub halt: CancellationToken,
@@ -71,15 +73,32 @@ impl Store {
         self.file.lock().append(frames)?;
         self.source.get_or_init(|| frames[0].source);
         self.catch_up(frames[0].position - 1)?;
-        let title = || self.fold.read().at(u32::MAX).title();
-        let title_before = frames.iter().any(|frame| frame.kind != FrameKind::Event).then(title);
         let mut fold = self.fold.write();
-        frames.iter().for_each(|frame| fold.push(frame, &mut |heard| listener.hear(heard)));
+        // Looking for other processes' frames may have picked these up already.
+        let folded = fold.position();
+        frames
+            .iter()
+            .filter(|frame| frame.position > folded)
+            .for_each(|frame| fold.push(frame, &mut |heard| listener.hear(heard)));
         drop(fold);
-        match title_before.and_then(|before| title().filter(|after| Some(after) != before.as_ref())) {
-            Some(title) => self.file.lock().set_derived_title(&title),
-            None => Ok(()),
+        if frames.iter().all(|frame| frame.kind == FrameKind::Event) { Ok(()) } else { self.cache_digest() }
+    }
+
+    pub fn cache_digest(&self) -> Result<(), Error> {
+        let digest = self.fold.read().at(u32::MAX).digest();
+        self.file.lock().set_digest(&digest)
+    }
+
+    /// Folds what other processes have added, and sees which of them are still at it.
+    pub fn look_for_others(&self) -> Result<(), Error> {
+        let stored = self.file.lock().last_frame()?.map_or(0, |(position, _)| position);
+        if stored > self.fold.read().position() {
+            self.catch_up(stored)?;
         }
+        let mut others: Vec<_> = self.fold.read().open_sources().collect();
+        others.retain(|source| Some(source) != self.source.get() && self.file.lock().is_running(*source));
+        *self.other_writers.lock() = others;
+        Ok(())
     }
 
     fn serve(&self, mut requests: mpsc::Receiver<Request>, listener: &mut dyn Listener) {

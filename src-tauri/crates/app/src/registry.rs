@@ -105,9 +105,7 @@ impl Registry {
     pub fn search(&self, query: &str, window: Window) -> Page<RegistryEntry> {
         let found: Vec<usize> =
             (0..self.listings.len()).filter(|&index| self.listings[index].0.matches(query)).collect();
-        let range = window.within(found.len() as u32);
-        let items = found[range.start as usize..range.end as usize].iter().map(|&index| self.entry(index)).collect();
-        Page { total: found.len() as u32, first: range.start, items }
+        Page::of(&found, window, |&index| self.entry(index))
     }
 
     fn entry(&self, index: usize) -> RegistryEntry {

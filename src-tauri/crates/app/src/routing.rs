@@ -43,10 +43,16 @@ pub fn choose(reference: &Reference, found: Option<&Found>) -> Result<Route, Pro
     };
     let binding = interface.and_then(|interface| interface.binding).or(options.bindings.first().copied());
     let declared = interface.or(found.and_then(|found| found.card.interfaces.first()));
+    let version = options.version.or(declared.and_then(|interface| interface.version)).unwrap_or(Version::V1_0);
+    if options.tenant.is_some() && version != Version::V1_0 {
+        return Err(Problem::new(ProblemKind::Input, "This interface has no tenants")
+            .cause(format!("They came with A2A 1.0, and this is {}.", version.name()))
+            .remedy("Leave the tenant out, or use 1.0."));
+    }
     Ok(Route {
         url,
         binding: binding.unwrap_or(Binding::JsonRpc),
-        version: options.version.or(declared.and_then(|interface| interface.version)).unwrap_or(Version::V1_0),
+        version,
         tenant: options.tenant.clone().or(interface.and_then(|interface| interface.tenant.clone())),
         extensions: options.extensions.clone(),
         variants: Variants { double_base64: options.double_base64, ..Variants::default() },

@@ -40,7 +40,7 @@ pub(crate) struct Finished {
     pub body: Option<Bytes>,
 }
 
-fn unreadable(path: &Path, error: Error) -> Problem {
+pub(crate) fn unreadable(path: &Path, error: Error) -> Problem {
     let remedy = match error {
         Error::Foreign => "Choose a .a2alens file. This one was left as it was.",
         Error::TooNew(_) => "Upgrade A2A Lens. The file was left as it was.",
@@ -82,12 +82,13 @@ impl Session {
             fold: Default::default(),
             masker: Mutex::new(Masker::new(fingerprint_key)),
             source: Default::default(),
+            other_writers: Default::default(),
             failure: Default::default(),
             halt: CancellationToken::new(),
             changed,
             folded: Notify::new(),
         });
-        store.catch_up(u32::MAX).map_err(|error| unreadable(path.unwrap_or(Path::new("memory")), error))?;
+        store.look_for_others().map_err(|error| unreadable(path.unwrap_or(Path::new("memory")), error))?;
         Ok(Arc::new(Self {
             recorder: Recorder::start(store.clone(), listener),
             store,
@@ -101,10 +102,10 @@ impl Session {
     /// Reads the recording at a position, or live.
     pub fn view<T>(&self, at: Option<u32>, read: impl FnOnce(Moment<'_>) -> T) -> T {
         let present = || {
-            let jobs = self.jobs.lock();
+            let (jobs, others) = (self.jobs.lock(), self.store.other_writers.lock());
             Present {
-                source: self.store.source.get().copied().filter(|_| !jobs.is_empty()),
-                now: (!jobs.is_empty()).then(lens_client::now),
+                sources: others.iter().chain(self.store.source.get().filter(|_| !jobs.is_empty())).copied().collect(),
+                now: (!jobs.is_empty() || !others.is_empty()).then(lens_client::now),
                 followed: jobs.iter().filter_map(|job| *job.follows.lock()).collect(),
             }
         };
@@ -113,7 +114,7 @@ impl Session {
     }
 
     pub fn is_live(&self) -> bool {
-        !self.jobs.lock().is_empty()
+        !self.jobs.lock().is_empty() || !self.store.other_writers.lock().is_empty()
     }
 
     /// The work on one task, or all of it.

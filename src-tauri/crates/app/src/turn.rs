@@ -16,7 +16,8 @@ use crate::link::Link;
 const FIRST_POLL_WAIT: Duration = Duration::from_millis(100);
 /// How often to ask whether an answer was taken up, while the task still shows the question.
 const POLLS_FOR_UPTAKE: u32 = 8;
-const FAILED_POLLS_IN_A_ROW: u32 = 3;
+/// With the waits between them, these outlast an outage of about five seconds.
+const FAILED_POLLS_IN_A_ROW: u32 = 7;
 
 /// How to wait for the end of a turn.
 #[derive(Debug, Clone, Copy)]
@@ -115,10 +116,8 @@ impl Link {
             wait = (wait * 2).max(FIRST_POLL_WAIT).min(follow.poll_interval);
             match self.call(job, &call).await {
                 Ok(_) => (polls, failures, must_ask) = (polls + 1, 0, false),
-                // An agent that has been answering may be away for a moment.
-                Err(problem) if polls > 0 && failures + 1 < FAILED_POLLS_IN_A_ROW && may_pass(&problem) => {
-                    failures += 1
-                }
+                // The agent has named this task, so it may only be away for a moment.
+                Err(problem) if failures + 1 < FAILED_POLLS_IN_A_ROW && may_pass(&problem) => failures += 1,
                 Err(problem) => return Err(problem),
             }
         }

@@ -3,7 +3,7 @@
 use lens_protocol::dialect::{Binding, Version};
 use lens_protocol::model::TaskState;
 use lens_protocol::problem::Problem;
-use lens_protocol::view::{Interface, Millis, Size, TargetKind};
+use lens_protocol::view::{Digest, Interface, Millis, Size, TargetKind};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -12,11 +12,19 @@ use specta::Type;
 #[serde(transparent)]
 pub struct RecordingId(pub String);
 
+impl RecordingId {
+    pub fn is_elsewhere(&self) -> bool {
+        std::path::Path::new(&self.0).is_absolute()
+    }
+}
+
 /// What the window shows when it opens.
 #[derive(Debug, Clone, Default, Serialize, Type)]
 #[serde(rename_all = "camelCase")]
 pub struct Startup {
     pub recording: Option<RecordingId>,
+    /// Set if the file that the app was started with has been imported.
+    pub imported: Option<ImportReport>,
     /// An address to connect to at once.
     pub connect_to: Option<String>,
     pub problem: Option<Problem>,
@@ -50,6 +58,60 @@ pub struct RecordingEntry {
     /// Since 1970.
     pub modified: Millis,
     pub live: bool,
+    /// Opened from outside the library; deleting it only takes it off the list.
+    pub elsewhere: bool,
+    pub digest: Digest,
+    /// Where a search found it.
+    pub hit: Option<SearchHit>,
+}
+
+#[derive(Debug, Clone, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct SearchHit {
+    pub before: String,
+    pub found: String,
+    pub after: String,
+    /// Where the text first stood whole; null for a title or an agent's name.
+    pub position: Option<u32>,
+}
+
+/// A bookmark, which has no text, or a note.
+#[derive(Debug, Clone, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct Note {
+    pub position: u32,
+    pub text: String,
+    /// On the timeline's axis.
+    pub at: Millis,
+}
+
+#[derive(Debug, Clone, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct Opened {
+    pub recording: RecordingId,
+    /// Set if the file was no recording, and has been imported as one.
+    pub imported: Option<ImportReport>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct ImportReport {
+    pub exchanges: u32,
+    /// Requests that are not A2A.
+    pub skipped: u32,
+    /// Exchanges whose response the file does not hold.
+    pub without_body: u32,
+}
+
+/// A recording that is being served as an agent.
+#[derive(Debug, Clone, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct StandIn {
+    pub address: String,
+    pub recording: RecordingId,
+    pub title: String,
+    pub turn_count: u32,
+    pub instant: bool,
 }
 
 /// The user's choices for one agent. By default, its card decides.
@@ -162,7 +224,7 @@ pub struct Attachment {
 pub enum Change {
     /// New frames, or time has passed while something is live. `problem` says that they can no longer be stored.
     Recording { recording: RecordingId, position: u32, problem: Option<Problem> },
-    /// The list of agents or of recordings.
+    /// The list of agents, of recordings or of stand-ins, or a recording's notes.
     Library,
 }
 

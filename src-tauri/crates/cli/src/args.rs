@@ -1,6 +1,6 @@
 //! The commands and their flags. The doc comments are the help text.
 
-use std::net::IpAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -53,14 +53,73 @@ pub enum Command {
         #[arg(long, value_name = "POSITION")]
         at: Option<u32>,
     },
-    /// Serve the scripted demo agent
-    DemoServer {
-        /// 0 takes any free port
-        #[arg(long, default_value_t = 9999)]
-        port: u16,
-        #[arg(long, default_value = "127.0.0.1")]
-        host: IpAddr,
+    /// Send a recording's messages again, to the same agent or another
+    #[command(mut_arg("record", |record| record.required(true)))]
+    Rerun {
+        #[command(flatten)]
+        script: Script,
+        #[command(flatten)]
+        agent: Agent,
     },
+    /// Print how two recordings differ, and exit 1 if they do
+    Diff { a: PathBuf, b: PathBuf },
+    /// Make a new recording from HAR files, saved streams, JSON Lines of events and other recordings
+    Import {
+        #[arg(required = true)]
+        paths: Vec<PathBuf>,
+        /// The recording to create
+        #[arg(long, value_name = "FILE")]
+        record: PathBuf,
+    },
+    /// Write a recording in another tool's format
+    Export {
+        file: PathBuf,
+        #[arg(long, value_enum)]
+        format: ExportFormat,
+        #[arg(long, value_name = "PATH")]
+        out: PathBuf,
+    },
+    /// Serve a recording as a stand-in for the agent that it recorded
+    Serve {
+        #[command(flatten)]
+        script: Script,
+        #[command(flatten)]
+        listen: Listen,
+        /// Answer at once, not at the recorded pace
+        #[arg(long)]
+        instant: bool,
+    },
+    /// Serve the scripted demo agent
+    DemoServer(Listen),
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum ExportFormat {
+    Har,
+}
+
+#[derive(Args)]
+pub struct Script {
+    /// The recording
+    pub file: PathBuf,
+    /// Which of the recording's agents, by name or address, if it has several
+    #[arg(long, value_name = "AGENT")]
+    pub from: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Listen {
+    /// 0 takes any free port
+    #[arg(long, default_value_t = 9999)]
+    port: u16,
+    #[arg(long, default_value = "127.0.0.1")]
+    host: IpAddr,
+}
+
+impl Listen {
+    pub fn address(&self) -> SocketAddr {
+        (self.host, self.port).into()
+    }
 }
 
 #[derive(Subcommand)]
@@ -223,7 +282,7 @@ pub struct List {
     /// Such as working or input-required
     #[arg(long, value_name = "STATE", value_parser = state)]
     pub status: Option<TaskState>,
-    /// Only tasks whose status changed at or after this time, such as 2027-01-02T15:00:00Z
+    /// Only tasks whose status changed since a time, such as 2027-01-02T15:00:00Z, or within the last 2h
     #[arg(long, value_name = "TIME")]
     pub since: Option<String>,
     #[arg(long, value_name = "N")]

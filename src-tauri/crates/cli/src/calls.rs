@@ -10,10 +10,10 @@ use lens_protocol::model::PushConfig;
 use lens_protocol::problem::{Problem, ProblemKind};
 use lens_protocol::rules::Severity;
 
-use crate::args::{Agent, CardCommand, Format, PushConfigCommand, Send, TaskCommand};
+use crate::args::{Agent, CardCommand, Format, PushConfigCommand, Script, Send, TaskCommand};
 use crate::printer::Printer;
 use crate::text::{Page, print};
-use crate::{interruption, message, show};
+use crate::{interruption, message, recordings, show};
 
 fn reference(agent: &Agent) -> Result<Reference, Problem> {
     let options = AgentOptions {
@@ -123,6 +123,7 @@ pub async fn send(send: Send, format: Format, matches: &ArgMatches) -> Result<()
     let printer = Printer::new(format, send.stream, true);
     recorded(&send.agent, &printer, async |job, reference| {
         let link = Link::connect(job, reference).await?;
+        link.check_references(&send.reference_task)?;
         let receiver = Receiver::new(&ReceiverSettings {
             host: send.host.clone(),
             port: send.port,
@@ -163,7 +164,7 @@ pub async fn task(command: TaskCommand, format: Format) -> Result<(), Problem> {
             let filter = ListFilter {
                 context_id: list.context_id,
                 state: list.status,
-                changed_after: list.since,
+                changed_after: list.since.as_deref().map(lens_app::compose::point_in_time).transpose()?,
                 page_size: list.page_size,
                 page_token: list.page_token,
                 history_length: list.history,
@@ -198,4 +199,23 @@ async fn push_config(command: PushConfigCommand, format: Format) -> Result<(), P
         }
     };
     call_once(&agent, format, call).await
+}
+
+pub async fn rerun(script: Script, agent: Agent, format: Format) -> Result<(), Problem> {
+    let script = recordings::open(&script.file)?.script(script.from.as_deref())?;
+    let (count, follow) = (script.turn_count(), Follow { poll_interval: agent.poll_interval, history_length: None });
+    if let Some(existing) = agent.record.as_ref().filter(|path| path.exists()) {
+        return Err(Problem::new(ProblemKind::Input, "The recording exists already")
+            .cause(format!("{} would hold both runs, and could not be compared.", existing.display()))
+            .remedy("Give --record a new name."));
+    }
+    recorded(&agent, &Printer::silent(), async |job, reference| {
+        script.rerun(&*Link::connect(job, reference).await?, job, follow).await
+    })
+    .await?;
+    print(
+        if format == Format::Json { format!("{{\"turns\":{count}}}\n") } else { format!("Turns: {count}\n") }
+            .as_bytes(),
+    );
+    Ok(())
 }

@@ -33,7 +33,7 @@ fn as_flags(fix: &Fix) -> String {
         Fix::Address { address } => format!("--agent-card {}", quoted(address)),
         Fix::Endpoint { url } => format!("--endpoint {}", quoted(url)),
         Fix::WithoutCard { binding } => {
-            format!("--endpoint in place of --agent-card, with --transport {}", binding.name())
+            format!("--transport {}, with the address as --endpoint and no --agent-card", binding.name())
         }
         Fix::FollowCard => "leaving out --a2a-version, --transport and --endpoint".into(),
         Fix::DoubleBase64 => "--double-base64".into(),

@@ -8,17 +8,17 @@ mod calls;
 mod failure;
 mod message;
 mod printer;
+mod recordings;
 mod registry;
 mod show;
 mod text;
 
-use std::net::SocketAddr;
 use std::process::ExitCode;
 
-use args::{Cli, Command, Format};
+use args::{Cli, Command, ExportFormat, Format};
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
-use lens_app::DemoServer;
-use lens_protocol::problem::{Problem, ProblemKind};
+use lens_app::{Server, cannot_listen, serve_demo};
+use lens_protocol::problem::Problem;
 
 pub fn main() -> ExitCode {
     let parsed = Cli::command().try_get_matches().and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches)));
@@ -31,27 +31,37 @@ pub fn main() -> ExitCode {
     let outcome = runtime.block_on(run(cli.command, format, &matches));
     // A name lookup that is still going on is no reason to wait.
     runtime.shutdown_background();
-    outcome.map_or_else(|problem| failure::report(&problem, format), |()| ExitCode::SUCCESS)
+    outcome.unwrap_or_else(|problem| failure::report(&problem, format))
 }
 
-async fn run(command: Command, format: Format, matches: &ArgMatches) -> Result<(), Problem> {
+async fn run(command: Command, format: Format, matches: &ArgMatches) -> Result<ExitCode, Problem> {
     match command {
-        Command::Card(command) => calls::card(command, format).await,
-        Command::Send(send) => calls::send(send, format, matches.subcommand_matches("send").unwrap_or(matches)).await,
-        Command::Task(command) => calls::task(command, format).await,
-        Command::Registry { location, search } => registry::list(&location, &search, format).await,
-        Command::Show { file, at } => show::show(&file, at, format),
-        Command::DemoServer { host, port } => demo_server((host, port).into()).await,
+        Command::Card(command) => calls::card(command, format).await?,
+        Command::Send(send) => calls::send(send, format, matches.subcommand_matches("send").unwrap_or(matches)).await?,
+        Command::Task(command) => calls::task(command, format).await?,
+        Command::Registry { location, search } => registry::list(&location, &search, format).await?,
+        Command::Show { file, at } => show::show(&file, at, format)?,
+        Command::Rerun { script, agent } => calls::rerun(script, agent, format).await?,
+        Command::Diff { a, b } => return recordings::diff(&a, &b, format).map(|differs| u8::from(differs).into()),
+        Command::Import { paths, record } => recordings::import(&paths, &record, format)?,
+        Command::Export { file, format: ExportFormat::Har, out } => recordings::open(&file)?.export_har(&out)?,
+        Command::Serve { script, listen, instant } => {
+            recordings::serve(&script.file, script.from.as_deref(), listen.address(), instant).await?
+        }
+        Command::DemoServer(listen) => {
+            let address = listen.address();
+            listen_until_interrupted(async {
+                serve_demo(address).await.map_err(|error| cannot_listen(address, error))
+            })
+            .await?;
+        }
     }
+    Ok(ExitCode::SUCCESS)
 }
 
-async fn demo_server(address: SocketAddr) -> Result<(), Problem> {
+async fn listen_until_interrupted(start: impl Future<Output = Result<Server, Problem>>) -> Result<(), Problem> {
     let interrupted = interruption();
-    let server = DemoServer::start(address).await.map_err(|error| {
-        Problem::new(ProblemKind::Storage, format!("Could not listen on {address}"))
-            .cause(error)
-            .remedy("Choose another --port.")
-    })?;
+    let server = start.await?;
     text::print(format!("Listening: {}\n", server.address()).as_bytes());
     interrupted.await;
     Ok(())

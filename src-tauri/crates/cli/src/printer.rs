@@ -21,7 +21,8 @@ use crate::text::{Page, print};
 pub struct Printer(Arc<Mutex<State>>);
 
 struct State {
-    format: Format,
+    /// None prints nothing.
+    format: Option<Format>,
     streams: bool,
     /// Whether a task is printed inside `{"task": …}`, as a send's result and every event is.
     wraps: bool,
@@ -35,9 +36,22 @@ struct State {
 
 impl Printer {
     pub fn new(format: Format, streams: bool, wraps: bool) -> Self {
-        let state =
-            State { format, streams, wraps, page: Page::default(), is_whole: false, open_text: None, ids: None };
+        let state = State {
+            format: Some(format),
+            streams,
+            wraps,
+            page: Page::default(),
+            is_whole: false,
+            open_text: None,
+            ids: None,
+        };
         Self(Arc::new(Mutex::new(state)))
+    }
+
+    pub fn silent() -> Self {
+        let printer = Self::new(Format::Text, false, false);
+        printer.state().format = None;
+        printer
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -82,8 +96,9 @@ impl Listener for Printer {
             }
         }
         match state.format {
-            Format::Json => state.json(&heard),
-            Format::Text => state.text(heard.reply),
+            Some(Format::Json) => state.json(&heard),
+            Some(Format::Text) => state.text(heard.reply),
+            None => {}
         }
     }
 

@@ -1,19 +1,17 @@
 //! `show`: what a recording holds.
 
 use std::path::Path;
-use std::sync::Arc;
 
-use lens_app::Session;
 use lens_protocol::problem::{Problem, ProblemKind};
 use lens_protocol::query::{FindingLine, MessageLine, Summary};
 use lens_protocol::rules::Severity;
 
 use crate::args::Format;
-use crate::failure;
 use crate::text::{Page, print};
+use crate::{failure, recordings};
 
 pub fn show(file: &Path, at: Option<u32>, format: Format) -> Result<(), Problem> {
-    let session = Session::open(file, &[], Arc::default())?;
+    let session = recordings::open(file)?;
     session.view(at, |moment| {
         let summary = moment.summary();
         if at.is_some_and(|asked| asked > summary.position) {

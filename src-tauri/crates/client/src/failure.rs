@@ -5,6 +5,10 @@ use std::io;
 
 use lens_protocol::frame::{EndReason, Ending};
 
+/// A gRPC server may speak first, before the request has been written, which is the "unexpected message".
+const NOT_HTTP: [&str; 4] =
+    ["invalid HTTP version", "invalid HTTP status", "unexpected message", "frame with invalid size"];
+
 /// An `io::Error` leaves the error that it wraps out of its own chain of sources.
 fn cause_of<'e>(error: &&'e (dyn Error + 'static)) -> Option<&'e (dyn Error + 'static)> {
     let wrapped = error.downcast_ref::<io::Error>().and_then(io::Error::get_ref);
@@ -26,7 +30,7 @@ pub fn ending(error: &reqwest::Error) -> Ending {
         EndReason::UnknownHost
     } else if error.is_connect() || error.is_builder() {
         EndReason::NoConnection
-    } else if says("invalid HTTP version") || says("invalid HTTP status") || says("frame with invalid size") {
+    } else if NOT_HTTP.iter().any(|words| says(words)) {
         EndReason::NotHttp
     } else {
         EndReason::Broken

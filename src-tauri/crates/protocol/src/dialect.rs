@@ -105,6 +105,10 @@ impl Shape {
         }
     }
 
+    pub fn has_references(self) -> bool {
+        matches!(self, Self::Json0_3 | Self::V1_0)
+    }
+
     pub fn is_proto(self) -> bool {
         matches!(self, Self::Proto0_3 | Self::V1_0)
     }

@@ -185,7 +185,10 @@ pub fn refusal(error: &AgentError, version: Option<Version>, operation: Operatio
         Some(-32009 | -32601 | -32600) => {
             "The agent lacks this operation, or speaks another version than its card says."
         }
-        Some(-32602) => "The agent's message says what it objects to. A task that has ended takes no more messages.",
+        Some(-32602) if operation.sends_message() => {
+            "The agent's message says what it objects to. A task that has ended takes no more messages."
+        }
+        Some(-32602) => "The agent's message says what it objects to.",
         _ => "The agent's log should say what went wrong.",
     };
     let label = match (name, error.code) {

@@ -78,6 +78,8 @@ pub struct RequestContext {
 pub enum Purpose {
     Card,
     Download,
+    /// Events that were imported without their request.
+    SavedStream,
     Webhook,
     /// A push delivery with the wrong token: recorded, and not believed.
     RefusedWebhook,

@@ -2,6 +2,7 @@
 //!
 //! Nothing here touches a clock, the network or the disk. Start at [`fold::Fold::push`].
 
+pub mod compare;
 pub mod decode;
 pub mod dialect;
 pub mod encode;

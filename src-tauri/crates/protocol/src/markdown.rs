@@ -18,7 +18,10 @@ struct Builder {
 }
 
 pub fn parse(text: &str) -> Vec<Markup> {
-    let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
+    let options = Options::ENABLE_TABLES
+        | Options::ENABLE_STRIKETHROUGH
+        | Options::ENABLE_TASKLISTS
+        | Options::ENABLE_OLD_FOOTNOTES;
     let mut builder = Builder::default();
     for event in TextMergeStream::new(Parser::new_ext(text, options)) {
         match event {
@@ -30,13 +33,10 @@ pub fn parse(text: &str) -> Vec<Markup> {
             Event::Code(code) => builder.leaf(Element::Code, &code),
             // People expect a model's single line breaks to show.
             Event::SoftBreak | Event::HardBreak => builder.leaf(Element::Break, ""),
+            Event::FootnoteReference(label) => builder.add(Markup::Text(format!("[{label}]"))),
             Event::Rule => builder.leaf(Element::Rule, ""),
             Event::TaskListMarker(done) => builder.leaf(Element::Checkbox { done }, ""),
-            Event::Html(text)
-            | Event::InlineHtml(text)
-            | Event::InlineMath(text)
-            | Event::DisplayMath(text)
-            | Event::FootnoteReference(text) => {
+            Event::Html(text) | Event::InlineHtml(text) | Event::InlineMath(text) | Event::DisplayMath(text) => {
                 builder.add(Markup::Text(text.into_string()));
             }
         }
@@ -76,6 +76,9 @@ impl Builder {
             Tag::BlockQuote(_) => Element::Quote,
             Tag::CodeBlock(_) | Tag::HtmlBlock => Element::CodeBlock,
             Tag::List(start) => Element::List { start: start.map(|first| first as u32) },
+            Tag::FootnoteDefinition(label) => {
+                return self.open.push((Element::Quote, vec![Markup::Text(format!("[{label}]"))]));
+            }
             Tag::Item => Element::Item,
             Tag::Table(alignments) => {
                 self.alignments = alignments;

@@ -52,15 +52,22 @@ pub fn filename_in_url(url: &str) -> Option<String> {
     Some(percent_encoding::percent_decode_str(segment).decode_utf8_lossy().into_owned())
 }
 
+fn safe_name(name: &str) -> Option<String> {
+    let last = name.rsplit(['/', '\\']).next().unwrap_or_default();
+    let options = sanitize_filename::Options { windows: true, truncate: true, replacement: "_" };
+    Some(sanitize_filename::sanitize_with_options(last.trim_start_matches('.'), options))
+        .filter(|safe| !safe.is_empty())
+}
+
+/// The start of a title, as a file name without its extension.
+pub fn safe_stem(title: &str) -> String {
+    safe_name(&title.chars().take(60).collect::<String>()).unwrap_or_else(|| "untitled".into())
+}
+
 /// A file name for the part that is safe on any system and cannot leave its folder.
 pub fn save_name(part: &Part, media_type: Option<&str>, default_stem: &str) -> String {
     let in_url = if let PartContent::Url(url) = &part.content { filename_in_url(url) } else { None };
-    let safe = |name: &str| {
-        let last = name.rsplit(['/', '\\']).next().unwrap_or_default();
-        let options = sanitize_filename::Options { windows: true, truncate: true, replacement: "_" };
-        Some(sanitize_filename::sanitize_with_options(last.trim_start_matches('.'), options)).filter(|n| !n.is_empty())
-    };
-    part.filename.as_deref().or(in_url.as_deref()).and_then(safe).unwrap_or_else(|| {
+    part.filename.as_deref().or(in_url.as_deref()).and_then(safe_name).unwrap_or_else(|| {
         let extension = match (&part.content, media_type) {
             (PartContent::Data(_) | PartContent::Unknown(_), _) => "json",
             (PartContent::Text(_), None) | (_, Some("text/markdown")) => "md",
@@ -68,8 +75,7 @@ pub fn save_name(part: &Part, media_type: Option<&str>, default_stem: &str) -> S
             (_, Some(known)) => usual_extension(known),
             (_, None) => "bin",
         };
-        let stem: String = default_stem.chars().take(60).collect();
-        format!("{}.{extension}", safe(&stem).unwrap_or_else(|| "part".into()))
+        format!("{}.{extension}", safe_stem(default_stem))
     })
 }
 

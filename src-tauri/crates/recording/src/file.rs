@@ -1,10 +1,13 @@
 //! One SQLite file of frames, to which several processes can append. `docs/recording-format.md` describes it.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use lens_protocol::frame::{Frame, FrameKind};
-use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Row, TransactionBehavior, params};
+use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Row, Statement, TransactionBehavior, params};
+
+use crate::presence::{self, Presence};
 
 pub const EXTENSION: &str = "a2alens";
 pub const FORMAT_VERSION: u32 = 1;
@@ -16,6 +19,7 @@ const LOCK_WAIT: Duration = Duration::from_secs(30);
 const SCHEMA: &str = "
     CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
     CREATE TABLE sources (id INTEGER PRIMARY KEY, uid TEXT NOT NULL UNIQUE, kind TEXT NOT NULL) STRICT;
+    CREATE TABLE notes (position INTEGER PRIMARY KEY, text TEXT NOT NULL) STRICT;
     CREATE TABLE frames (
         position INTEGER PRIMARY KEY,
         source INTEGER NOT NULL,
@@ -27,6 +31,9 @@ const SCHEMA: &str = "
         masks TEXT,
         bytes BLOB NOT NULL
     ) STRICT;";
+const INSERT_SOURCE: &str = "INSERT INTO sources (uid, kind) VALUES (?, ?) RETURNING id";
+const INSERT_FRAME: &str =
+    "INSERT INTO frames (source, number, exchange, time, kind, head, masks, bytes) VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
 const SELECT_FRAMES: &str = "SELECT position, source, exchange, time, kind, head, masks, bytes FROM frames
     WHERE position BETWEEN ? AND ? ORDER BY position";
 
@@ -60,9 +67,18 @@ impl From<serde_json::Error> for Error {
     }
 }
 
+/// One process's frames, in its own order.
+#[derive(Debug)]
+pub struct Source {
+    pub uid: String,
+    pub kind: String,
+    pub frames: Vec<Frame>,
+}
+
 #[derive(Debug)]
 pub struct Recording {
-    connection: Connection,
+    pub(crate) connection: Connection,
+    presence: Option<Presence>,
     /// This process as a source, and how many frames it has written. Until its first, the file is left untouched.
     writing: Option<(u32, u32)>,
 }
@@ -112,15 +128,10 @@ impl Recording {
         let pragma =
             |name| connection.pragma_query_value(None, name, |row| row.get::<_, i64>(0).map(|value| value as u32));
         match (pragma("application_id")?, pragma("user_version")?) {
-            (APPLICATION_ID, FORMAT_VERSION) => Ok(Self { connection, writing: None }),
+            (APPLICATION_ID, FORMAT_VERSION) => Ok(Self { connection, presence: None, writing: None }),
             (APPLICATION_ID, newer) if newer > FORMAT_VERSION => Err(Error::TooNew(newer)),
             _ => Err(Error::Foreign),
         }
-    }
-
-    /// The id under which this process appends, once it has.
-    pub fn source(&self) -> Option<u32> {
-        self.writing.map(|(source, _)| source)
     }
 
     fn start_writing(&mut self) -> Result<(u32, u32), Error> {
@@ -133,8 +144,9 @@ impl Recording {
             std::thread::sleep(Duration::from_millis(10));
         }
         let uid = uuid::Uuid::new_v4().to_string();
-        let insert = "INSERT INTO sources (uid, kind) VALUES (?, 'client') RETURNING id";
-        Ok((self.connection.query_row(insert, [uid], |row| row.get(0))?, 0))
+        let source = self.connection.query_row(INSERT_SOURCE, [&uid, "client"], |row| row.get(0))?;
+        self.presence = self.path().map(|path| Presence::announce(path, source)).transpose()?;
+        Ok((source, 0))
     }
 
     /// Stores the frames in one transaction, and fills in their source and positions.
@@ -145,30 +157,10 @@ impl Recording {
         };
         self.writing = Some((source, number));
         let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        let mut insert = transaction.prepare_cached(
-            "INSERT INTO frames (source, number, exchange, time, kind, head, masks, bytes) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        )?;
+        let mut insert = transaction.prepare_cached(INSERT_FRAME)?;
         for frame in frames {
-            let (kind, head) = match &frame.kind {
-                FrameKind::Request(head) => ("request", Some(serde_json::to_string(head)?)),
-                FrameKind::Response(head) => ("response", Some(serde_json::to_string(head)?)),
-                FrameKind::Body => ("body", None),
-                FrameKind::Event => ("event", None),
-                FrameKind::End(ending) => ("end", Some(serde_json::to_string(ending)?)),
-            };
-            let masks = (!frame.masks.is_empty()).then(|| serde_json::to_string(&frame.masks)).transpose()?;
-            number += 1;
-            let position = insert.insert(params![
-                source,
-                number,
-                frame.exchange,
-                frame.time,
-                kind,
-                head,
-                masks,
-                &frame.bytes[..]
-            ])?;
-            (frame.source, frame.position) = (source, position as u32);
+            (frame.source, number) = (source, number + 1);
+            frame.position = store(&mut insert, frame, number)?;
         }
         drop(insert);
         transaction.commit()?;
@@ -198,25 +190,66 @@ impl Recording {
         Ok(found)
     }
 
-    /// Microseconds since 1970.
-    pub fn last_time(&self) -> Result<Option<i64>, Error> {
-        let select = "SELECT time FROM frames ORDER BY position DESC LIMIT 1";
-        Ok(self.connection.query_row(select, [], |row| row.get(0)).optional()?)
+    /// Its position, and its time in microseconds since 1970.
+    pub fn last_frame(&self) -> Result<Option<(u32, i64)>, Error> {
+        let mut select =
+            self.connection.prepare_cached("SELECT position, time FROM frames ORDER BY position DESC LIMIT 1")?;
+        Ok(select.query_row([], |row| Ok((row.get(0)?, row.get(1)?))).optional()?)
     }
 
-    /// The title that the frames gave, kept so that listing recordings need not fold them.
-    pub fn derived_title(&self) -> Result<Option<String>, Error> {
-        let select = "SELECT value FROM meta WHERE key = 'derived-title'";
-        Ok(self.connection.query_row(select, [], |row| row.get(0)).optional()?)
+    /// Whether the process that wrote as this source is still running.
+    pub fn is_running(&self, source: u32) -> bool {
+        self.path().is_some_and(|path| presence::is_running(path, source))
     }
 
-    pub fn set_derived_title(&self, title: &str) -> Result<(), Error> {
-        self.connection.execute("INSERT OR REPLACE INTO meta VALUES ('derived-title', ?)", [title])?;
+    pub fn has_running_source(&self) -> bool {
+        let count = self.connection.query_row("SELECT count(*) FROM sources", [], |row| row.get(0)).unwrap_or_default();
+        (1..=count).any(|source| self.is_running(source))
+    }
+
+    fn path(&self) -> Option<&Path> {
+        self.connection.path().filter(|path| !path.is_empty()).map(Path::new)
+    }
+
+    /// Writes all of it to an empty file.
+    pub fn copy_into(&self, path: &Path) -> Result<(), Error> {
+        self.connection.execute("VACUUM INTO ?", [std::path::absolute(path)?.to_string_lossy()])?;
         Ok(())
+    }
+
+    pub fn sources(&self) -> Result<Vec<Source>, Error> {
+        let mut select = self.connection.prepare("SELECT id, uid, kind FROM sources")?;
+        let source =
+            |row: &Row<'_>| Ok((row.get(0)?, Source { uid: row.get(1)?, kind: row.get(2)?, frames: Vec::new() }));
+        let mut sources: BTreeMap<u32, Source> = select.query_map([], source)?.collect::<Result<_, _>>()?;
+        self.read(1, u32::MAX, |frame| {
+            sources.get_mut(&frame.source).into_iter().for_each(|source| source.frames.push(frame.clone()))
+        })?;
+        Ok(sources.into_values().collect())
+    }
+
+    /// Fills a new recording with the sources' frames, interleaved by time; each source keeps its own order.
+    pub fn merge(&mut self, sources: Vec<Source>) -> Result<(), Error> {
+        let transaction = self.connection.transaction()?;
+        let mut frames = Vec::new();
+        for source in sources {
+            let id: u32 = transaction.query_row(INSERT_SOURCE, [source.uid, source.kind], |row| row.get(0))?;
+            let mut latest = i64::MIN;
+            frames.extend((1..).zip(source.frames).map(|(number, frame)| {
+                latest = latest.max(frame.time);
+                (latest, number, Frame { source: id, ..frame })
+            }));
+        }
+        frames.sort_by_key(|(time, ..)| *time);
+        let mut insert = transaction.prepare(INSERT_FRAME)?;
+        frames.iter().try_for_each(|(_, number, frame)| store(&mut insert, frame, *number).map(drop))?;
+        drop(insert);
+        Ok(transaction.commit()?)
     }
 
     /// Leaves WAL mode, so that the one file is the whole recording and opens in a read-only folder too.
     pub fn finish(&mut self) {
+        self.presence = None;
         if self.writing.is_some() {
             // This fails while another process has the file open. Nothing is lost: the last to close it checkpoints.
             let _ = self.connection.busy_timeout(Duration::ZERO);
@@ -229,6 +262,20 @@ impl Drop for Recording {
     fn drop(&mut self) {
         self.finish();
     }
+}
+
+/// Returns its position.
+fn store(insert: &mut Statement<'_>, frame: &Frame, number: u32) -> Result<u32, Error> {
+    let (kind, head) = match &frame.kind {
+        FrameKind::Request(head) => ("request", Some(serde_json::to_string(head)?)),
+        FrameKind::Response(head) => ("response", Some(serde_json::to_string(head)?)),
+        FrameKind::Body => ("body", None),
+        FrameKind::Event => ("event", None),
+        FrameKind::End(ending) => ("end", Some(serde_json::to_string(ending)?)),
+    };
+    let masks = (!frame.masks.is_empty()).then(|| serde_json::to_string(&frame.masks)).transpose()?;
+    Ok(insert.insert(params![frame.source, number, frame.exchange, frame.time, kind, head, masks, &frame.bytes[..]])?
+        as u32)
 }
 
 fn frame_of(row: &Row<'_>) -> Result<Frame, Error> {

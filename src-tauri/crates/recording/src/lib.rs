@@ -1,7 +1,10 @@
-//! The recording file, and the masking that keeps secrets out of it.
+//! The recording file, the masking that keeps secrets out of it, and other tools' formats.
 
+mod beside;
 mod file;
+pub mod interchange;
 mod mask;
+mod presence;
 
-pub use file::{EXTENSION, Error, FORMAT_VERSION, Recording};
+pub use file::{EXTENSION, Error, FORMAT_VERSION, Recording, Source};
 pub use mask::{Masker, is_secret_parameter};

@@ -45,7 +45,10 @@ impl Masker {
         let quoted = serde_json::Value::from(secret).to_string();
         let in_query: String = url::form_urlencoded::byte_serialize(secret.as_bytes()).collect();
         for form in [secret, &quoted[1..quoted.len() - 1], &secret.replace('/', "\\/"), &in_query] {
-            if secret.len() >= SHORTEST_SEARCHED && !self.secrets.iter().any(|known| known == form) {
+            if secret.len() >= SHORTEST_SEARCHED
+                && secret.contains(|mark| mark != '*')
+                && !self.secrets.iter().any(|known| known == form)
+            {
                 self.secrets.push(form.to_owned());
             }
         }

@@ -1,12 +1,11 @@
 //! Connecting to agents, and the list of those that are saved.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
 use lens_protocol::encode::Call;
 use lens_protocol::problem::{Fix, Problem, ProblemKind};
-use lens_protocol::view::AgentView;
-use lens_server::demo::DemoServer;
+use lens_protocol::view::{AgentView, Content};
+use lens_server::serve_demo;
 
 use super::Lens;
 use crate::address::Address;
@@ -62,15 +61,10 @@ impl Lens {
         Ok(AgentView { interface, ..view })
     }
 
-    fn agents_changed(&self) {
-        self.agents_version.fetch_add(1, Ordering::Relaxed);
-        self.changed.notify_one();
-    }
-
     pub fn forget_agent(&self, address: &str) -> Result<(), Problem> {
         self.known_agents.lock().remove(address);
         self.library.change_settings(|settings| settings.agents.retain(|agent| agent.address != address))?;
-        self.agents_changed();
+        self.library_changed();
         Ok(())
     }
 
@@ -142,7 +136,7 @@ impl Lens {
     pub async fn extended_card(&self, recording: &RecordingId, address: &str) -> Result<(), Problem> {
         let session = self.session(recording)?;
         self.link(&session, address).await?.call(&Job::start(&session, None), &Call::ExtendedCard).await?;
-        self.agents_changed();
+        self.library_changed();
         Ok(())
     }
 
@@ -172,17 +166,24 @@ impl Lens {
                 version: link.interface().version.map(|version| version.name().into()),
                 demo: self.demo.get().is_some_and(|demo| demo.address() == address),
                 options: link.reference.options.clone(),
+                endpoint: link.interface().url,
             };
             // Settings that cannot be saved are reported at launch, and the agent works all the same.
             let _ = self.library.change_settings(|settings| {
-                match settings.agents.iter_mut().find(|other| other.address == address || other.demo && saved.demo) {
+                match settings.agents.iter_mut().find(|other| other.is_same_as(&saved)) {
                     Some(other) => *other = saved,
                     None => settings.agents.push(saved),
                 }
             });
         }
-        self.agents_changed();
+        self.library_changed();
         link
+    }
+
+    /// Downloads a URL part into the recording.
+    pub async fn fetch_url(&self, recording: &RecordingId, url: &str) -> Result<Content, Problem> {
+        self.wake_if_demo(crate::web_url(url)?.origin().ascii_serialization()).await?;
+        self.session(recording)?.download(url).await
     }
 
     /// The address to use, which is another one if the demo's port has been taken since it was saved.
@@ -195,8 +196,8 @@ impl Lens {
         let saved = self.saved_agents().into_iter().find(|agent| agent.demo);
         let port = saved.and_then(|agent| url::Url::parse(&agent.address).ok()?.port()).unwrap_or_default();
         let start = || async {
-            match DemoServer::start(([127, 0, 0, 1], port).into()).await {
-                Err(_) => DemoServer::start(([127, 0, 0, 1], 0).into()).await,
+            match serve_demo(([127, 0, 0, 1], port).into()).await {
+                Err(_) => serve_demo(([127, 0, 0, 1], 0).into()).await,
                 started => started,
             }
         };

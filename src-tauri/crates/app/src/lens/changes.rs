@@ -12,7 +12,9 @@ use crate::types::{Change, RecordingId};
 
 const SHORTEST_GAP: Duration = Duration::from_millis(16);
 /// While work is going on, its durations grow even if no frame arrives.
-const CLOCK_TICK: Duration = Duration::from_millis(250);
+const LIVE_TICK: Duration = Duration::from_millis(100);
+/// How often to look whether another program has added a recording, or added to one.
+const IDLE_TICK: Duration = Duration::from_millis(500);
 
 #[derive(PartialEq)]
 struct Shown {
@@ -25,19 +27,23 @@ struct Shown {
 }
 
 impl Lens {
-    /// Runs for as long as the app does. With nothing going on, it sleeps.
+    /// Runs for as long as the app does.
     pub async fn report_changes(&self, report: impl Fn(Change)) {
         let mut shown: HashMap<RecordingId, Shown> = HashMap::new();
-        let mut agents_version = 0;
+        let mut library_version = (0, None);
         loop {
-            let longest_wait = if shown.values().any(|shown| shown.live) { CLOCK_TICK } else { Duration::MAX };
+            let longest_wait = if shown.values().any(|shown| shown.live) { LIVE_TICK } else { IDLE_TICK };
             // Running out of time is the tick.
             let _ = timeout(longest_wait, self.changed.notified()).await;
-            let current = self.agents_version.load(Ordering::Relaxed);
-            let mut library_changed = std::mem::replace(&mut agents_version, current) != current;
+            let folder_changed =
+                std::fs::metadata(&self.library.folders.recordings).and_then(|folder| folder.modified());
+            let current = (self.library_version.load(Ordering::Relaxed), folder_changed.ok());
+            let mut library_changed = std::mem::replace(&mut library_version, current) != current;
             let sessions = self.sessions.lock().clone();
             shown.retain(|id, _| sessions.contains_key(id));
             for (id, session) in sessions {
+                // A file that cannot be read just now is looked at again at the next tick.
+                let _ = session.store.look_for_others();
                 let (live, problem) = (session.is_live(), session.check_writable().err());
                 let (position, title) = session.view(None, |moment| (moment.position(), moment.title()));
                 let interfaces = session.links.lock().values().map(|link| link.interface()).collect();

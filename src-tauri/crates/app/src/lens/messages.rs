@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use lens_protocol::encode::{Call, SendOptions};
 use lens_protocol::model::{Message, Part};
-use lens_protocol::problem::Problem;
+use lens_protocol::problem::{Problem, ProblemKind};
 use lens_protocol::view::TargetKind;
 
 use super::Lens;
@@ -50,6 +50,7 @@ impl Lens {
         let session = self.session(recording)?;
         session.check_writable()?;
         let link = self.link(&session, address).await?;
+        link.check_references(&draft.options.reference_task_ids)?;
         let options = SendOptions {
             stream: draft.delivery == Delivery::Stream && link.can_stream(),
             blocking: draft.delivery == Delivery::Blocking,
@@ -69,6 +70,22 @@ impl Lens {
                 self.attachments.remove(attachment);
             }
         }
+        Ok(())
+    }
+
+    /// Sends again a message whose call failed, at this position, before it reached the agent.
+    pub async fn resend(&self, recording: &RecordingId, position: u32) -> Result<(), Problem> {
+        let session = self.session(recording)?;
+        let unsent = session.view(None, |moment| moment.unsent_message(position));
+        let (address, message, stream) =
+            unsent.ok_or_else(|| Problem::new(ProblemKind::Input, "That message may have reached the agent"))?;
+        let link = self.link(&session, &address).await?;
+        let message = Message { id: Some(uuid::Uuid::new_v4().to_string()), ..message }.into();
+        follow_in_background(
+            &session,
+            link,
+            Call::Send { message, options: SendOptions { stream, ..SendOptions::default() } },
+        );
         Ok(())
     }
 }

@@ -3,26 +3,31 @@
 mod agents;
 mod changes;
 mod messages;
+mod recordings;
+mod replay;
 mod services;
 mod tasks;
 
 use std::collections::HashMap;
 use std::path::Path;
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use lens_protocol::problem::Problem;
-use lens_protocol::view::{Page, Window};
-use lens_server::demo::DemoServer;
+use lens_server::Server;
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 
 use crate::attachments::Attachments;
+use crate::compose::read_file;
+use crate::discovery::check_card;
 use crate::folders::Folders;
 use crate::library::Library;
 use crate::push::Receiver;
 use crate::registry::Registry;
+use crate::search::SearchIndex;
 use crate::session::Session;
-use crate::types::{RecordingEntry, RecordingId, Startup};
+use crate::types::{Opened, RecordingId, StandIn, Startup};
 
 pub struct Lens {
     library: Library,
@@ -30,13 +35,17 @@ pub struct Lens {
     /// By address.
     known_agents: Mutex<HashMap<String, agents::KnownAgent>>,
     attachments: Attachments,
-    demo: tokio::sync::OnceCell<DemoServer>,
+    demo: tokio::sync::OnceCell<Server>,
+    stand_ins: Mutex<Vec<(StandIn, Server)>>,
+    /// Recordings from outside the library that have been opened, newest first.
+    opened_elsewhere: Mutex<Vec<RecordingId>>,
+    search_index: SearchIndex,
     receiver: Mutex<Option<Arc<Receiver>>>,
     registry: Mutex<Option<Arc<Registry>>>,
     fingerprint_key: OnceLock<Vec<u8>>,
     changed: Arc<Notify>,
-    /// Counts the changes to the list of agents.
-    agents_version: std::sync::atomic::AtomicU32,
+    /// Counts the changes to what the window lists.
+    library_version: AtomicU32,
 }
 
 impl Lens {
@@ -47,31 +56,40 @@ impl Lens {
             known_agents: Default::default(),
             attachments: Default::default(),
             demo: Default::default(),
+            stand_ins: Default::default(),
+            opened_elsewhere: Default::default(),
+            search_index: Default::default(),
             receiver: Default::default(),
             registry: Default::default(),
             fingerprint_key: Default::default(),
             changed: Default::default(),
-            agents_version: Default::default(),
+            library_version: Default::default(),
         }
     }
 
-    /// `argument` is a recording's path or an agent's address. Without one, the last recording is shown again.
+    /// `argument` is a file to open or import, or an agent's address. Without one, the last recording is shown again.
     pub fn startup(&self, argument: Option<&str>) -> Startup {
-        let recording = match argument {
-            Some(path)
-                if path.ends_with(lens_recording::EXTENSION)
-                    || Path::new(path).is_file() && !path.ends_with(".json") =>
-            {
-                self.library.id_of(Path::new(path)).map(Some)
-            }
-            Some(address) => return Startup { connect_to: Some(address.into()), ..Startup::default() },
-            None => self
-                .library
-                .settings()
-                .map(|settings| settings.last_recording.filter(|id| self.library.path_of(id).exists())),
+        self.library.empty_old_trash();
+        let is_card = |path: &Path| {
+            path.extension().is_some_and(|extension| extension == "json")
+                && read_file(path).is_ok_and(|json| check_card(&json).is_ok())
         };
-        match recording.and_then(|id| id.map(|id| self.open_recording(&id).map(|()| id)).transpose()) {
-            Ok(recording) => Startup { recording, ..Startup::default() },
+        let is_file = |path: &Path| {
+            path.extension().is_some_and(|extension| extension == lens_recording::EXTENSION)
+                || path.is_file() && !is_card(path)
+        };
+        let path = match argument {
+            Some(path) if is_file(Path::new(path)) => Ok(Some(path.into())),
+            Some(address) => return Startup { connect_to: Some(address.into()), ..Startup::default() },
+            None => self.library.settings().map(|settings| {
+                settings.last_recording.map(|id| self.library.path_of(&id)).filter(|path| path.exists())
+            }),
+        };
+        match path.and_then(|path| path.map(|path| self.open_file(&path)).transpose()) {
+            Ok(Some(Opened { recording, imported })) => {
+                Startup { recording: Some(recording), imported, ..Startup::default() }
+            }
+            Ok(None) => Startup::default(),
             Err(problem) => Startup { problem: Some(problem), ..Startup::default() },
         }
     }
@@ -109,6 +127,11 @@ impl Lens {
     /// Makes it the recording that the next launch shows, and frees those that nothing is using.
     pub fn open_recording(&self, id: &RecordingId) -> Result<(), Problem> {
         self.session(id)?;
+        let mut elsewhere = self.opened_elsewhere.lock();
+        if id.is_elsewhere() && !elsewhere.contains(id) {
+            elsewhere.insert(0, id.clone());
+        }
+        drop(elsewhere);
         self.sessions.lock().retain(|other, session| other == id || Arc::strong_count(session) > 1);
         self.changed.notify_one();
         // Settings that cannot be saved are reported at launch, and are no reason not to show a recording.
@@ -116,14 +139,9 @@ impl Lens {
         Ok(())
     }
 
-    pub fn recordings(&self, window: Window) -> Result<Page<RecordingEntry>, Problem> {
-        let sessions = self.sessions.lock().clone();
-        let elsewhere = sessions.keys().filter(|id| Path::new(&id.0).is_absolute()).cloned().collect();
-        let mut page = self.library.recordings(elsewhere, window)?;
-        page.items
-            .iter_mut()
-            .for_each(|entry| entry.live = sessions.get(&entry.id).is_some_and(|session| session.is_live()));
-        Ok(page)
+    fn library_changed(&self) {
+        self.library_version.fetch_add(1, Ordering::Relaxed);
+        self.changed.notify_one();
     }
 
     /// Ends all work and leaves every recording whole.

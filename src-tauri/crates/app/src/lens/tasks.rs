@@ -87,8 +87,9 @@ impl Lens {
         &self,
         recording: &RecordingId,
         address: &str,
-        filter: ListFilter,
+        mut filter: ListFilter,
     ) -> Result<TaskListing, Problem> {
+        filter.changed_after = filter.changed_after.as_deref().map(compose::point_in_time).transpose()?;
         let session = self.session(recording)?;
         let reply =
             self.link(&session, address).await?.call(&Job::start(&session, None), &Call::List(filter)).await?.reply;

@@ -21,7 +21,11 @@ pub fn read_card(reader: &mut Reader, text: &[u8]) -> Result<Card, String> {
     let json = Json::parse_all(text).map_err(|error| why_invalid(text, &error))?;
     if !looks_like_card(&json) {
         let names: Vec<_> = json.members().iter().take(8).map(|(name, _)| name.as_ref()).collect();
-        let holds = if names.is_empty() { String::new() } else { format!(" It has {}.", names.join(", ")) };
+        let holds = if names.is_empty() {
+            String::new()
+        } else {
+            format!(" Its members are “{}”.", names.join("”, “"))
+        };
         return Err(format!("It is JSON, but not an A2A card, which has a name and skills or an endpoint.{holds}"));
     }
     Ok(reader.card(&json))

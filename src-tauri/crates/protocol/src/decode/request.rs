@@ -40,6 +40,7 @@ pub fn recognise(head: &RequestHead, body: &[u8]) -> Recognised {
         found.operation = match purpose {
             Purpose::Card => Operation::Card,
             Purpose::Download => Operation::Download,
+            Purpose::SavedStream => Operation::Stream,
             Purpose::Webhook | Purpose::RefusedWebhook => Operation::Webhook,
         };
         return found;

@@ -114,7 +114,6 @@ impl Writer {
             (Role::Agent, true) => "ROLE_AGENT",
             (Role::Unknown, true) => "ROLE_UNSPECIFIED",
         };
-        let has_references = matches!(self.shape, Shape::Json0_3 | Shape::V1_0);
         object! {
             "kind" => self.kind("message"),
             "messageId" => self.since_0_2(message.id.as_ref()),
@@ -122,7 +121,7 @@ impl Writer {
             "taskId" => self.since_0_2(message.task_id.as_ref()),
             "role" => role,
             if self.shape == Shape::Proto0_3 { "content" } else { "parts" } => self.parts(&message.parts),
-            "referenceTaskIds" => has_references.then(|| Json::list(&message.reference_task_ids)),
+            "referenceTaskIds" => self.shape.has_references().then(|| Json::list(&message.reference_task_ids)),
             "extensions" => self.since_0_2(Some(Json::list(&message.extensions))),
             "metadata" => message.metadata.as_ref(),
         }

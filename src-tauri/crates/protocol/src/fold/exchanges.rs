@@ -157,6 +157,7 @@ impl Fold {
         let is_sse = || header(&head.headers, "content-type").is_some_and(|found| found.contains("text/event-stream"));
         let mislabelled = operation.streams()
             && !exchange.answered
+            && exchange.response.is_some()
             && !grpc::is_grpc(&head.headers)
             && (!is_sse() || framing::is_json_line(&frame.bytes));
         let (status, payload) = (head.status, exchange.payload(frame));
@@ -264,7 +265,21 @@ impl Fold {
             self.find(rules::STREAM_CUT.broken(problem.cause.clone()));
         }
         let thread = self.thread_for_problem(index);
+        self.retire_earlier_try(index);
         self.exchanges[index].problem = Some(self.add_problem(thread, problem));
+    }
+
+    /// Of several failures in a row to pick a task up again, only the latest is a row in the conversation.
+    fn retire_earlier_try(&mut self, index: usize) {
+        let picks_up = |exchange: &Exchange| {
+            matches!(exchange.call.operation, Operation::Get | Operation::Subscribe) && !exchange.answered
+        };
+        let Some(thread) = self.exchanges[index].thread.filter(|_| picks_up(&self.exchanges[index])) else { return };
+        let earlier =
+            self.threads[thread].exchanges.0.iter().rev().nth(1).map(|(_, earlier)| &self.exchanges[*earlier]);
+        if let Some(problem) = earlier.filter(|earlier| picks_up(earlier)).and_then(|earlier| earlier.problem) {
+            self.retire(thread, EntryKind::Problem(problem));
+        }
     }
 
     /// A download counts only once it is known to be whole.

@@ -98,6 +98,12 @@ impl Fold {
                     _ => Vec::new(),
                 }
             }
+            _ if ending.reason == EndReason::NotHttp
+                && exchange.call.binding != Some(Binding::Grpc)
+                && exchange.agent.is_some_and(|agent| self.agents[agent].cards.0.is_empty()) =>
+            {
+                vec![Fix::WithoutCard { binding: Binding::Grpc }]
+            }
             _ => self.fix_for_call(exchange, problem, is_plain_http).into_iter().collect(),
         }
     }

@@ -115,7 +115,7 @@ impl Fold {
         &mut self,
         thread: usize,
         identity: u64,
-        message: Message,
+        mut message: Message,
         source: MessageSource,
         state: Option<TaskState>,
         announced_by: Option<Observer>,
@@ -123,19 +123,21 @@ impl Fold {
         let (index, position) = (self.messages.len(), self.position());
         let count = self.seen_messages.get(&identity).map_or(1, |seen| seen.count + 1);
         self.seen_messages.insert(identity, Seen { latest: index, count, announced_by });
-        let body = Body::of_message(position, message.parts);
+        let (role, metadata) = (message.role, message.metadata.take());
+        let body = Body::of_message(position, std::mem::take(&mut message.parts));
         let title = &mut self.threads[thread].title;
-        if message.role == Role::User && title.latest().is_none() {
+        if role == Role::User && title.latest().is_none() {
             title.push(position, body.summary().unwrap_or_else(|| "Message".into()));
         }
         self.add_entry(thread, position, EntryKind::Message { message: index, rows: body.row_count_at(position) });
         let record = MessageRecord {
             since: position,
-            role: message.role,
+            role,
             source,
             state,
             body: self.bodies.len(),
-            metadata: message.metadata,
+            metadata,
+            addressed: (role == Role::User).then(|| message.into()),
         };
         self.messages.push(record);
         self.bodies.push(body);

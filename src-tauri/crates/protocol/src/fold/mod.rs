@@ -75,6 +75,11 @@ impl Fold {
         self.ticks.len() as u32
     }
 
+    /// The sources that have an exchange with no end.
+    pub fn open_sources(&self) -> impl Iterator<Item = u32> {
+        self.open_by_source.iter().filter(|(_, open)| **open > 0).map(|(source, _)| *source)
+    }
+
     /// Takes the frame at the next position.
     pub fn push(&mut self, frame: &Frame, listener: &mut dyn FnMut(Heard<'_>)) {
         let key = (frame.source, frame.exchange);

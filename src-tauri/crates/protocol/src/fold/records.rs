@@ -6,7 +6,7 @@ use bytes::Bytes;
 
 use crate::decode::{Recognised, Reply};
 use crate::frame::{Ending, RequestHead, ResponseHead};
-use crate::model::{Part, RawJson, Role, TaskState};
+use crate::model::{Message, Part, RawJson, Role, TaskState};
 use crate::problem::Problem;
 use crate::view::{Card, MessageSource};
 
@@ -203,6 +203,8 @@ pub struct MessageRecord {
     pub state: Option<TaskState>,
     pub body: usize,
     pub metadata: Option<RawJson>,
+    /// For a user's message, its ids and references, so that it can be sent again.
+    pub addressed: Option<Box<Message>>,
 }
 
 #[derive(Debug)]

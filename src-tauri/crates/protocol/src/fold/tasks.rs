@@ -109,7 +109,11 @@ impl Fold {
         let unbound = self.exchanges[exchange].thread.filter(|&thread| self.threads[thread].task.is_none());
         let task = known.unwrap_or_else(|| {
             let thread = unbound.unwrap_or_else(|| self.new_thread(exchange));
-            self.new_task(agent, thread, ids.task)
+            // The first sight of a task that a message answers may be of how it stood before.
+            let sent = &self.exchanges[exchange];
+            let is_answered = sent.message.is_some() && sent.call.task_id.as_ref() == Some(&ids.task);
+            let turn_began = if is_answered { self.position() } else { self.threads[thread].since };
+            self.new_task(agent, thread, ids.task, turn_began)
         });
         let thread = self.tasks[task].thread;
         if earlier != Some(task) {
@@ -131,7 +135,7 @@ impl Fold {
         }
     }
 
-    fn new_task(&mut self, agent: usize, thread: usize, id: String) -> usize {
+    fn new_task(&mut self, agent: usize, thread: usize, id: String, turn_began: u32) -> usize {
         let (task, since) = (self.tasks.len(), self.position());
         self.agents[agent].tasks.insert(id.clone(), task);
         self.threads[thread].task = Some((since, task));
@@ -142,7 +146,7 @@ impl Fold {
             states: History::default(),
             state_report: None,
             status_message: History::default(),
-            turn_began: self.threads[thread].since,
+            turn_began,
             artifacts: Default::default(),
             first_artifact: None,
         });

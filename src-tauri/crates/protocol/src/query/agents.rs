@@ -13,13 +13,17 @@ impl Moment<'_> {
         self.fold.places.get(address)?.agent.at(self.position).copied()
     }
 
+    pub fn is_same_agent(&self, address: &str, other: &str) -> bool {
+        self.agent_index(address).is_some_and(|agent| Some(agent) == self.agent_index(other))
+    }
+
     /// The address that the thread's agent was last called by.
     pub(super) fn address_of(&self, thread: &Thread) -> String {
         let called = self.exchanges_of(thread).rev().find_map(|exchange| exchange.request.context.address.as_ref());
         called.unwrap_or(&self.fold.agents[thread.agent].address).clone()
     }
 
-    fn card_of(&self, agent: usize) -> Option<(u32, usize, &CardRecord)> {
+    pub(super) fn card_of(&self, agent: usize) -> Option<(u32, usize, &CardRecord)> {
         let &(position, index) = self.fold.agents[agent].cards.until(self.position).last()?;
         Some((position, index, &self.fold.cards[index]))
     }
@@ -116,8 +120,11 @@ impl Moment<'_> {
                 context_id: thread.context.at(self.position).cloned(),
                 about,
             };
-            if let Some(task) =
-                task.filter(|task| task.states.at(self.position).is_some_and(|state| state.is_waiting()))
+            let is_forgotten =
+                self.exchanges_of(thread).next_back().and_then(|last| self.problem_of(last)?.error_code())
+                    == Some(-32001);
+            if let Some(task) = task
+                .filter(|task| !is_forgotten && task.states.at(self.position).is_some_and(|state| state.is_waiting()))
             {
                 let question = task.status_message.at(self.position).copied().flatten();
                 let about = question.and_then(|message| self.fold.bodies[self.fold.messages[message].body].summary());

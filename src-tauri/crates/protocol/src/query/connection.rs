@@ -14,9 +14,9 @@ impl Connection {
 }
 
 impl Moment<'_> {
-    fn is_open(&self, exchange: &Exchange) -> bool {
+    pub(super) fn is_open(&self, exchange: &Exchange) -> bool {
         by(&exchange.ending, self.position).is_none()
-            && self.present.as_ref().is_none_or(|present| present.source == Some(exchange.source))
+            && self.present.as_ref().is_none_or(|present| present.sources.contains(&exchange.source))
     }
 
     /// The state, and a sentence about it.

@@ -101,7 +101,11 @@ impl Moment<'_> {
                         &format!("p{index}"),
                         0,
                         entry.position,
-                        RowBody::Problem { problem, address: self.address_of(thread) },
+                        RowBody::Problem {
+                            problem,
+                            address: self.address_of(thread),
+                            can_resend: self.unsent_at(entry.position).is_some(),
+                        },
                     );
                     continue;
                 }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::Moment;
 use super::content::ContentKey;
+use crate::fold::records::by;
 use crate::frame::{EndReason, Frame, FrameKind};
 use crate::json::without_bom;
 use crate::view::{ExchangeView, Finding, FrameView, Millis, Size};
@@ -55,7 +56,7 @@ impl Moment<'_> {
         };
         let is_json =
             |payload: Cow<'_, [u8]>| serde_json::from_slice::<serde::de::IgnoredAny>(without_bom(&payload)).is_ok();
-        let response = exchange.response.as_ref().map(|(_, head)| head);
+        let response = by(&exchange.response, self.position);
         Some(FrameView {
             position,
             label,

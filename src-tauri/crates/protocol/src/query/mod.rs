@@ -5,13 +5,19 @@ mod connection;
 mod content;
 mod conversation;
 mod frames;
+mod library;
 mod outcome;
+pub(crate) mod outline;
+mod playback;
 mod summary;
 mod tasks;
+mod turns;
 
 pub use content::{ContentSource, SavedPart};
+pub use library::Passage;
 pub use outcome::{Outcome, TaskProgress, TaskRef};
 pub use summary::*;
+pub use turns::Turn;
 
 use crate::fold::Fold;
 use crate::fold::records::{Exchange, Thread, by};
@@ -20,8 +26,8 @@ use crate::view::{AgentSummary, Connection, Millis, Overview};
 /// What only the process that is recording knows. It matters at the last position alone.
 #[derive(Debug, Clone, Default)]
 pub struct Present {
-    /// The source whose open exchanges really are open. Any other source's were cut off when it stopped.
-    pub source: Option<u32>,
+    /// The sources whose open exchanges really are open. Any other's were cut off when it stopped.
+    pub sources: Vec<u32>,
     /// Microseconds since 1970, while anything is going on.
     pub now: Option<i64>,
     /// Tasks that are being followed between exchanges: by polling, or by waiting for a push.
@@ -98,7 +104,11 @@ impl Moment<'_> {
         let agents = self.existing(&fold.agents, |agent| agent.since).iter().enumerate();
         let exchanges = self.existing(&fold.exchanges, |exchange| exchange.since);
         let mut with_agent = exchanges.iter().rev().filter_map(|exchange| exchange.request.context.address.as_ref());
-        let last_heard = |thread: &&Thread| thread.events.until(self.position).last().map(|(position, ())| *position);
+        let last_touched = |thread: &&Thread| {
+            self.exchanges_of(thread)
+                .rfind(|exchange| exchange.message.is_some())
+                .map_or(thread.since, |sent| sent.since)
+        };
         let with_tasks = self.threads().iter().filter(|thread| self.task_of(thread).is_some());
         let message_count = fold.messages.partition_point(|message| message.since <= self.position);
         Overview {
@@ -118,7 +128,7 @@ impl Moment<'_> {
                 .or(with_agent.next())
                 .cloned(),
             latest_task: with_tasks
-                .max_by_key(last_heard)
+                .max_by_key(last_touched)
                 .and_then(|thread| self.task_of(thread))
                 .map(|task| task as u32),
             task_count: self.existing(&fold.tasks, |task| task.since).len() as u32,

@@ -39,6 +39,8 @@ pub enum RowBody {
     Problem {
         problem: Problem,
         address: String,
+        /// The message never reached the agent, so `resend` with this row's position is safe.
+        can_resend: bool,
     },
 }
 

@@ -12,12 +12,13 @@ use crate::rules::Severity;
 pub struct TaskView {
     pub task: u32,
     pub id: String,
+    pub title: String,
     pub context_id: Option<String>,
     pub agent: String,
     pub state: TaskState,
     /// Every state that it entered, in order.
     pub path: Vec<StateStep>,
-    /// The total time in each state that it has been in, final states aside.
+    /// The total time in each state that it has been in, apart from final states, gaps, and a wait that goes on.
     pub time_in_state: Vec<StateTime>,
     /// From the first request to the first piece of an artifact.
     pub first_chunk_after: Option<Millis>,
@@ -25,6 +26,9 @@ pub struct TaskView {
     /// The connection in a sentence, such as "Stream closed by the agent after the final state".
     pub connection_detail: String,
     pub can_cancel: bool,
+    pub can_subscribe: bool,
+    /// Whether its agent takes push configs.
+    pub has_push: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]

@@ -4,6 +4,7 @@ mod card;
 mod conversation;
 mod inspector;
 mod markup;
+mod replay;
 
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -12,6 +13,7 @@ pub use card::*;
 pub use conversation::*;
 pub use inspector::*;
 pub use markup::*;
+pub use replay::*;
 
 use crate::model::TaskState;
 
@@ -39,6 +41,18 @@ pub struct Page<T> {
     /// The index of `items[0]` in the whole list.
     pub first: u32,
     pub items: Vec<T>,
+}
+
+impl<T> Page<T> {
+    /// Makes only the items that are in the window.
+    pub fn of<S>(all: &[S], window: Window, item: impl FnMut(&S) -> T) -> Self {
+        let range = window.within(all.len() as u32);
+        Self {
+            total: all.len() as u32,
+            first: range.start,
+            items: all[range.start as usize..range.end as usize].iter().map(item).collect(),
+        }
+    }
 }
 
 /// Which items of a list are wanted.
@@ -73,7 +87,7 @@ pub struct Overview {
     pub agents: Vec<AgentSummary>,
     /// The address of the agent that was called last.
     pub latest_address: Option<String>,
-    /// The task that was heard of last.
+    /// The task that the user last wrote to or opened.
     pub latest_task: Option<u32>,
     pub task_count: u32,
     pub message_count: u32,
@@ -125,7 +139,7 @@ pub struct Lane {
     pub id: String,
     pub title: String,
     pub spans: Vec<LaneSpan>,
-    /// Stretches after a cut in which nothing was heard of the task.
+    /// Stretches in which the task was working and nobody was listening.
     pub gaps: Vec<LaneGap>,
     /// The latest push deliveries.
     pub deliveries: Vec<LaneMark>,
@@ -134,7 +148,7 @@ pub struct Lane {
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
 #[serde(rename_all = "camelCase")]
 pub struct LaneGap {
-    /// The frame at which the stream was cut.
+    /// The frame at which listening ended.
     pub position: u32,
     pub start: Millis,
     pub end: Millis,

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use lens_protocol::model::{Part, PartContent, TaskState};
+use lens_protocol::model::{Artifact, ArtifactUpdate, Part, PartContent, TaskState};
 use serde_json::json;
 use tokio::time::sleep;
 
 use super::pdf;
 use super::sales::{REGIONS, Region};
-use super::tasks::Run;
+use crate::host::tasks::Run;
 
 const STEP_PAUSE: Duration = Duration::from_millis(350);
 const WORD_PAUSE: Duration = Duration::from_millis(22);
@@ -39,6 +39,12 @@ fn attachments(region: &Region, base_url: &str) -> [Part; 4] {
     ]
 }
 
+fn chunk(part: Part, last_chunk: bool) -> ArtifactUpdate {
+    let name = "market-report";
+    let artifact = Artifact { id: name.into(), name: Some(name.into()), parts: vec![part], ..Artifact::default() };
+    ArtifactUpdate { artifact, append: true, last_chunk, ..ArtifactUpdate::default() }
+}
+
 /// Plays one turn. It ends early, with none, if the task is canceled.
 pub async fn play(run: Run, text: String, is_answer: bool, base_url: String) -> Option<()> {
     if !is_answer {
@@ -58,14 +64,14 @@ pub async fn play(run: Run, text: String, is_answer: bool, base_url: String) -> 
     run.status(TaskState::Working, Some(&format!("{apology}Reading the sales figures for {}.", region.name)))?;
     sleep(STEP_PAUSE).await;
     for word in markdown(region).split_inclusive(' ') {
-        run.chunk(Part { media_type: Some("text/markdown".into()), ..Part::text(word) }, false)?;
+        run.add(chunk(Part { media_type: Some("text/markdown".into()), ..Part::text(word) }, false))?;
         sleep(WORD_PAUSE).await;
     }
     let parts = attachments(region, &base_url);
     let count = parts.len();
     for (index, part) in parts.into_iter().enumerate() {
         sleep(STEP_PAUSE / 2).await;
-        run.chunk(part, index + 1 == count)?;
+        run.add(chunk(part, index + 1 == count))?;
     }
     run.status(TaskState::Completed, None)
 }

@@ -1,21 +1,24 @@
-//! The demo agent's tasks, and the streams that follow them.
+//! A scripted agent's tasks, and the streams that follow them.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::SystemTime;
 
 use lens_protocol::model::{
-    Artifact, ArtifactUpdate, Message, Part, Role, Status, StatusUpdate, Task, TaskIds, TaskState, Update,
+    ArtifactUpdate, Message, Part, Role, Status, StatusUpdate, Task, TaskIds, TaskState, Update,
 };
 use parking_lot::Mutex;
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 
 /// Older tasks are forgotten.
 const KEPT_TASKS: usize = 1000;
-const ARTIFACT: &str = "market-report";
 
 /// A JSON-RPC error's code and message.
-pub type Refusal = (i32, &'static str);
+pub type Refusal = (i32, String);
+
+pub fn refusal(code: i32, message: impl Into<String>) -> Refusal {
+    (code, message.into())
+}
 
 #[derive(Default)]
 pub struct Tasks(Mutex<VecDeque<Run>>);
@@ -26,9 +29,10 @@ pub struct Run(Arc<Mutex<Stored>>);
 struct Stored {
     task: Task,
     followers: Vec<UnboundedSender<Update>>,
+    place_in_script: (usize, usize),
 }
 
-fn new_id() -> String {
+pub fn new_id() -> String {
     uuid::Uuid::new_v4().to_string()
 }
 
@@ -43,7 +47,7 @@ impl Tasks {
             .iter()
             .find(|run| Some(run.0.lock().task.ids.task.as_str()) == id)
             .cloned()
-            .ok_or((-32001, "Task not found"))
+            .ok_or(refusal(-32001, "Task not found"))
     }
 
     /// Starts a task with the message, or gives the message to the task that waits for it.
@@ -55,11 +59,11 @@ impl Tasks {
         let mut stored = run.0.lock();
         let task = &mut stored.task;
         if message.context_id.is_some() && message.context_id != task.ids.context {
-            return Err((-32602, "The task belongs to another context"));
+            return Err(refusal(-32602, "The task belongs to another context"));
         }
         if message.task_id.is_some() {
             if !task.status.state.is_waiting() {
-                return Err((-32004, "The task is not waiting for a message"));
+                return Err(refusal(-32004, "The task is not waiting for a message"));
             }
             task.history.extend(task.status.message.take());
             task.status = status_now(TaskState::Working, None);
@@ -73,7 +77,7 @@ impl Tasks {
     fn create(&self, context: Option<String>) -> Run {
         let ids = TaskIds { task: new_id(), context: context.or_else(|| Some(new_id())) };
         let task = Task { ids, status: status_now(TaskState::Submitted, None), ..Task::default() };
-        let run = Run(Arc::new(Mutex::new(Stored { task, followers: Vec::new() })));
+        let run = Run(Arc::new(Mutex::new(Stored { task, followers: Vec::new(), place_in_script: (0, 0) })));
         let mut runs = self.0.lock();
         runs.push_front(run.clone());
         runs.truncate(KEPT_TASKS);
@@ -108,15 +112,16 @@ impl Run {
         Some(())
     }
 
-    pub fn status(&self, state: TaskState, text: Option<&str>) -> Option<()> {
+    /// Gives the message fresh ids.
+    pub fn report(&self, state: TaskState, message: Option<Message>) -> Option<()> {
         self.publish(|task| {
-            let message = text.map(|text| Message {
+            let (task_id, context_id) = (Some(task.ids.task.clone()), task.ids.context.clone());
+            let message = message.map(|message| Message {
                 id: Some(new_id()),
                 role: Role::Agent,
-                task_id: Some(task.ids.task.clone()),
-                context_id: task.ids.context.clone(),
-                parts: vec![Part::text(text)],
-                ..Message::default()
+                task_id,
+                context_id,
+                ..message
             });
             task.history.extend(task.status.message.take());
             task.status = status_now(state, message);
@@ -124,16 +129,35 @@ impl Run {
         })
     }
 
-    pub fn chunk(&self, part: Part, last_chunk: bool) -> Option<()> {
+    pub fn status(&self, state: TaskState, text: Option<&str>) -> Option<()> {
+        self.report(state, text.map(|text| Message { parts: vec![Part::text(text)], ..Message::default() }))
+    }
+
+    /// An append to an artifact that the task does not have begins it.
+    pub fn add(&self, update: ArtifactUpdate) -> Option<()> {
         self.publish(|task| {
-            let artifact =
-                Artifact { id: ARTIFACT.into(), name: Some(ARTIFACT.into()), parts: vec![part], ..Artifact::default() };
-            let append = !task.artifacts.is_empty();
-            match task.artifacts.first_mut() {
-                Some(stored) => stored.parts.extend(artifact.parts.clone()),
-                None => task.artifacts.push(artifact.clone()),
+            let stored = task.artifacts.iter_mut().find(|stored| stored.id == update.artifact.id);
+            let append = update.append && stored.is_some();
+            match stored {
+                Some(stored) if append => stored.parts.extend(update.artifact.parts.clone()),
+                Some(stored) => *stored = update.artifact.clone(),
+                None => task.artifacts.push(update.artifact.clone()),
             }
-            Update::Artifact(ArtifactUpdate { ids: task.ids.clone(), artifact, append, last_chunk, metadata: None })
+            Update::Artifact(ArtifactUpdate { ids: task.ids.clone(), append, ..update })
         })
+    }
+
+    /// Ends the streams that follow it, and leaves it as it is.
+    pub fn hang_up(&self) {
+        self.0.lock().followers.clear();
+    }
+
+    /// Which script it plays, and how many of that script's turns it has played.
+    pub fn place_in_script(&self) -> (usize, usize) {
+        self.0.lock().place_in_script
+    }
+
+    pub fn set_place_in_script(&self, place: (usize, usize)) {
+        self.0.lock().place_in_script = place;
     }
 }

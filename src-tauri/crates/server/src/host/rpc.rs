@@ -1,4 +1,4 @@
-//! The demo agent's JSON-RPC endpoint. It answers in the version that it was called in.
+//! The JSON-RPC endpoint. It answers in the version that it was called in.
 
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -13,15 +13,15 @@ use lens_protocol::dialect::{Operation, Version};
 use lens_protocol::encode::Writer;
 use lens_protocol::frame::RequestHead;
 use lens_protocol::json::Json;
-use lens_protocol::model::{Part, RawJson, Task, TaskState, Update};
-use tokio::sync::mpsc::UnboundedReceiver;
+use lens_protocol::model::{RawJson, Task, TaskState, Update};
+use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
-use super::tasks::{Refusal, Tasks};
-use super::{base_url, script};
+use super::tasks::{Refusal, refusal};
+use super::{Host, Response as Responded, base_url};
 
 enum Answer {
     /// Wrapped, as the result of a send.
-    Sent(Task),
+    Sent(Update),
     Task(Task),
     Stream(UnboundedReceiver<Update>),
 }
@@ -34,17 +34,17 @@ fn json_response(body: String) -> Response {
     ([(header::CONTENT_TYPE, "application/json")], body).into_response()
 }
 
-pub async fn answer(State(tasks): State<Arc<Tasks>>, headers: HeaderMap, body: Bytes) -> Response {
+pub async fn answer(State(host): State<Arc<Host>>, headers: HeaderMap, body: Bytes) -> Response {
     let request = Json::parse(&body);
     let id = request.as_ref().ok().and_then(|request| request.get("id")).unwrap_or(&Json::Null).to_raw();
     let call = recognise(&RequestHead::default(), &body);
     let writer = call.shape().filter(|_| call.version > Some(Version::V0_1)).map(Writer::new);
     let answered = match (&request, writer) {
-        (Err(_), _) => Err((-32700, "Invalid JSON")),
-        (Ok(_), None) => Err((-32601, "Method not found")),
+        (Err(_), _) => Err(refusal(-32700, "Invalid JSON")),
+        (Ok(_), None) => Err(refusal(-32601, "Method not found")),
         (Ok(request), Some(writer)) => {
             let params = request.get("params").unwrap_or(&Json::Null);
-            perform(&tasks, call, params, base_url(&headers)).await.map(|answer| (writer, answer))
+            perform(&host, call, params, base_url(&headers)).await.map(|answer| (writer, answer))
         }
     };
     match answered {
@@ -53,7 +53,7 @@ pub async fn answer(State(tasks): State<Arc<Tasks>>, headers: HeaderMap, body: B
             "error",
             Json::object([("code", Json::Number(code.into())), ("message", message.into())]),
         )),
-        Ok((writer, Answer::Sent(task))) => json_response(envelope(&id, "result", writer.update(&Update::Task(task)))),
+        Ok((writer, Answer::Sent(update))) => json_response(envelope(&id, "result", writer.update(&update))),
         Ok((writer, Answer::Task(task))) => json_response(envelope(&id, "result", writer.task(&task))),
         Ok((writer, Answer::Stream(mut updates))) => {
             let event = move |update: Update| {
@@ -67,8 +67,8 @@ pub async fn answer(State(tasks): State<Arc<Tasks>>, headers: HeaderMap, body: B
     }
 }
 
-async fn perform(tasks: &Tasks, call: Recognised, params: &Json<'_>, base_url: String) -> Result<Answer, Refusal> {
-    let named = || tasks.find(call.task_id.as_deref());
+async fn perform(host: &Host, call: Recognised, params: &Json<'_>, base_url: String) -> Result<Answer, Refusal> {
+    let named = || host.tasks.find(call.task_id.as_deref());
     let configuration = params.get("configuration").unwrap_or(params);
     let trimmed = |mut task: Task| {
         let kept =
@@ -81,31 +81,41 @@ async fn perform(tasks: &Tasks, call: Recognised, params: &Json<'_>, base_url: S
             let message = call
                 .message
                 .filter(|message| !message.parts.is_empty())
-                .ok_or((-32602, "A message with parts is required"))?;
-            let (text, is_answer) =
-                (message.parts.iter().filter_map(Part::as_text).collect(), message.task_id.is_some());
-            let run = tasks.accept(message)?;
+                .ok_or(refusal(-32602, "A message with parts is required"))?;
+            let (run, work) = match host.agent.respond(&host.tasks, message, base_url)? {
+                Responded::Task(run, work) => (run, work),
+                Responded::Message(after, message) => {
+                    tokio::time::sleep(after).await;
+                    let (sender, only) = unbounded_channel();
+                    return Ok(match call.operation {
+                        Operation::Stream if sender.send(Update::Message((*message).clone())).is_ok() => {
+                            Answer::Stream(only)
+                        }
+                        _ => Answer::Sent(Update::Message(*message)),
+                    });
+                }
+            };
             let mut updates = run.follow();
-            tokio::spawn(script::play(run.clone(), text, is_answer, base_url));
+            tokio::spawn(work);
             if call.operation == Operation::Stream {
                 return Ok(Answer::Stream(updates));
             }
             let at_once = matches!(configuration.get("returnImmediately"), Some(Json::Bool(true)))
                 || matches!(configuration.get("blocking"), Some(Json::Bool(false)));
             while !at_once && updates.recv().await.is_some() {}
-            Ok(Answer::Sent(trimmed(run.snapshot())))
+            Ok(Answer::Sent(Update::Task(trimmed(run.snapshot()))))
         }
         Operation::Get => Ok(Answer::Task(trimmed(named()?.snapshot()))),
         Operation::Cancel => {
             let run = named()?;
-            run.status(TaskState::Canceled, None).ok_or((-32002, "The task has ended already"))?;
+            run.status(TaskState::Canceled, None).ok_or(refusal(-32002, "The task has ended already"))?;
             Ok(Answer::Task(run.snapshot()))
         }
         Operation::Subscribe if named()?.snapshot().status.state.is_final() => {
-            Err((-32004, "The task has ended already"))
+            Err(refusal(-32004, "The task has ended already"))
         }
         Operation::Subscribe => Ok(Answer::Stream(named()?.follow())),
-        Operation::List | Operation::ExtendedCard => Err((-32004, "The demo agent does not support this operation")),
-        _ => Err((-32003, "The demo agent sends no push notifications")),
+        Operation::List | Operation::ExtendedCard => Err(refusal(-32004, "This agent does not support this operation")),
+        _ => Err(refusal(-32003, "This agent sends no push notifications")),
     }
 }

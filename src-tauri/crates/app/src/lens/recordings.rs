@@ -1,0 +1,98 @@
+//! The library of recordings: listing, searching, naming, deleting, and bringing files in.
+
+use std::path::Path;
+
+use lens_protocol::problem::Problem;
+use lens_protocol::view::{Page, Window};
+
+use super::Lens;
+use crate::files;
+use crate::search::Query;
+use crate::types::{Note, Opened, RecordingEntry, RecordingId};
+
+impl Lens {
+    /// Newest first. With a query, only those that have the phrase in their title, agents, text or notes.
+    pub fn recordings(&self, query: &str, window: Window) -> Result<Page<RecordingEntry>, Problem> {
+        let ids: Vec<_> =
+            self.opened_elsewhere.lock().clone().into_iter().chain(self.library.recording_ids()?).collect();
+        let entry = |id: &RecordingId| {
+            let live = self.sessions.lock().get(id).is_some_and(|session| session.is_live());
+            RecordingEntry { live, ..self.library.entry(id) }
+        };
+        let Some(query) = Query::new(query) else { return Ok(Page::of(&ids, window, entry)) };
+        let matching = |id: &RecordingId| {
+            let entry = entry(id);
+            // A file that cannot be read has no text; opening it says what is wrong.
+            let in_text = self.search_index.find(&self.library.path_of(id), &query).ok().flatten();
+            let hit = in_text.or_else(|| {
+                [&entry.title].into_iter().chain(&entry.digest.agents).find_map(|name| query.find(name, |_| None))
+            })?;
+            Some(RecordingEntry { hit: Some(hit), ..entry })
+        };
+        Ok(Page::of(&ids.iter().filter_map(matching).collect::<Vec<_>>(), window, Clone::clone))
+    }
+
+    /// A name to offer when the recording is saved or exported.
+    pub fn file_name(&self, id: &RecordingId, extension: &str) -> String {
+        format!("{}.{extension}", lens_protocol::media::safe_stem(&self.library.entry(id).title))
+    }
+
+    /// A blank title gives the recording its own again.
+    pub fn rename(&self, id: &RecordingId, title: &str) -> Result<(), Problem> {
+        let session = self.session(id)?;
+        let renamed = session.store.file.lock().set_title(Some(title.trim()).filter(|title| !title.is_empty()));
+        self.library_changed();
+        renamed.map_err(|error| session.store.problem("rename the recording", error))
+    }
+
+    /// A recording from elsewhere is only taken off the list.
+    pub async fn delete(&self, id: &RecordingId) -> Result<(), Problem> {
+        let session = self.sessions.lock().remove(id);
+        if let Some(session) = session {
+            session.close().await;
+        }
+        self.opened_elsewhere.lock().retain(|other| other != id);
+        let deleted = if id.is_elsewhere() { Ok(()) } else { self.library.move_to_trash(id) };
+        self.library_changed();
+        deleted
+    }
+
+    pub fn restore(&self, id: &RecordingId) -> Result<(), Problem> {
+        if id.is_elsewhere() {
+            self.opened_elsewhere.lock().insert(0, id.clone())
+        } else {
+            self.library.take_from_trash(id)?
+        }
+        self.library_changed();
+        Ok(())
+    }
+
+    /// A recording is opened where it is; anything else is imported into the library.
+    pub fn open_file(&self, path: &Path) -> Result<Opened, Problem> {
+        let (recording, imported) = if files::is_recording(path) {
+            (self.library.id_of(path)?, None)
+        } else {
+            let id = self.library.new_id()?;
+            let report = files::import(&[path.into()], &self.library.path_of(&id), self.fingerprint_key())?;
+            (id, Some(report))
+        };
+        self.open_recording(&recording).map(|()| Opened { recording, imported })
+    }
+
+    pub fn notes(&self, id: &RecordingId) -> Result<Vec<Note>, Problem> {
+        let session = self.session(id)?;
+        let notes =
+            session.store.file.lock().notes().map_err(|error| session.store.problem("read the notes", error))?;
+        Ok(session.view(None, |moment| {
+            notes.into_iter().map(|(position, text)| Note { position, text, at: moment.axis_of(position) }).collect()
+        }))
+    }
+
+    /// An empty text makes a bookmark, and none removes it.
+    pub fn set_note(&self, id: &RecordingId, position: u32, text: Option<&str>) -> Result<(), Problem> {
+        let session = self.session(id)?;
+        let saved = session.store.file.lock().set_note(position, text);
+        self.library_changed();
+        saved.map_err(|error| session.store.problem("save the note", error))
+    }
+}

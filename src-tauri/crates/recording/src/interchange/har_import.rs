@@ -1,0 +1,170 @@
+//! Picks the A2A exchanges out of a HAR file.
+
+use bytes::Bytes;
+use lens_protocol::decode::{Reader, read_card, recognise};
+use lens_protocol::dialect::{Binding, Operation, VERSION_HEADER};
+use lens_protocol::endpoint;
+use lens_protocol::frame::{EndReason, Ending, Frame, FrameKind, Headers, Purpose, RequestHead, ResponseHead, header};
+use lens_protocol::json::Json;
+use url::Url;
+
+use super::har::{Common, Entry, Har, Own};
+use super::{Imported, cut};
+use crate::Masker;
+
+struct Exchange {
+    number: u32,
+    start: i64,
+    /// Microseconds from the start to the first and to the last byte.
+    times: [i64; 2],
+    request: RequestHead,
+    sent: Vec<u8>,
+    response: Option<ResponseHead>,
+    received: Vec<u8>,
+    own: Option<Own>,
+}
+
+fn headers(common: Common) -> Headers {
+    let real = common.headers.into_iter().filter(|pair| !pair.name.starts_with(':'));
+    real.map(|pair| (pair.name.to_ascii_lowercase(), pair.value)).collect()
+}
+
+fn exchange(number: u32, entry: Entry) -> Result<Exchange, String> {
+    let Entry { request, response, own, .. } = entry;
+    let start: jiff::Timestamp = entry
+        .started_date_time
+        .parse()
+        .map_err(|error| format!("Entry {number} has no startedDateTime that can be read: {error}."))?;
+    let micros = |millis: Option<f64>| (millis.unwrap_or_default().max(0.0) * 1000.0) as i64;
+    let total = micros(entry.time);
+    let mut received = response.content.into_bytes()?;
+    if received.is_empty() {
+        received = entry
+            .events
+            .iter()
+            .flat_map(|event| format!("data: {}\n\n", event.data.replace('\n', "\ndata: ")).into_bytes())
+            .collect();
+    }
+    let context = own.as_ref().map(|own| own.context.clone()).unwrap_or_default();
+    Ok(Exchange {
+        number,
+        start: start.as_microsecond(),
+        times: [(total - micros(entry.timings.receive)).max(0), total],
+        sent: request.post_data.unwrap_or_default().into_bytes()?,
+        request: RequestHead { method: request.method, url: request.url, headers: headers(request.common), context },
+        response: u16::try_from(response.status)
+            .ok()
+            .filter(|status| *status > 0)
+            .map(|status| ResponseHead { status, headers: headers(response.common) }),
+        received,
+        own,
+    })
+}
+
+/// What an agent is called by: the URL above its well-known folder, without a query that may hold a key.
+fn address_in(url: &str) -> String {
+    let bare = url.split(['?', '#']).next().unwrap_or_default();
+    let base = bare.split("/.well-known/").next().unwrap_or_default();
+    Url::parse(base).map_or(base.into(), |url| {
+        format!("{}{}", url.origin().ascii_serialization(), url.path().trim_end_matches('/'))
+    })
+}
+
+/// Any to-do list has a `GET /tasks`, so a path without a verb in it has to be borne out by the rest.
+fn is_a2a(exchange: &Exchange, operation: Operation, binding: Option<Binding>) -> bool {
+    let is_plain_path = binding == Some(Binding::Rest)
+        && matches!(operation, Operation::Get | Operation::List | Operation::ExtendedCard);
+    let holds_task = |json: Json<'_>| {
+        json.get("status")
+            .is_some_and(|status| status.str_at("state").is_some_and(|state| state.starts_with("TASK_STATE_")))
+    };
+    let borne_out = || {
+        header(&exchange.request.headers, VERSION_HEADER).is_some()
+            || Json::parse(&exchange.received).is_ok_and(holds_task)
+    };
+    operation != Operation::Other && exchange.request.method != "OPTIONS" && (!is_plain_path || borne_out())
+}
+
+pub fn read(har: Har, masker: &mut Masker) -> Result<Imported, String> {
+    let mut exchanges: Vec<_> =
+        (1..).zip(har.log.entries).map(|(number, entry)| exchange(number, entry)).collect::<Result<_, _>>()?;
+    // Each endpoint that a card names, with the card's address.
+    let mut endpoints: Vec<(String, String)> = Vec::new();
+    for Exchange { request, received, .. } in
+        exchanges.iter_mut().filter(|exchange| exchange.own.is_none() && exchange.request.method == "GET")
+    {
+        let is_call = recognise(request, b"").operation != Operation::Other;
+        let card = read_card(&mut Reader::default(), received).ok().filter(|_| !is_call);
+        if card.is_some() || request.url.contains("/.well-known/agent") {
+            (request.context.purpose, request.context.address) = (Some(Purpose::Card), Some(address_in(&request.url)));
+        }
+        let (Some(card), card_url) = (card, Url::parse(&request.url).ok()) else { continue };
+        card.security_schemes
+            .iter()
+            .filter_map(|scheme| scheme.api_key.as_ref())
+            .for_each(|place| masker.declare_key(&place.name));
+        for interface in &card.interfaces {
+            // A client behind a proxy calls the card's path on the card's origin, whatever host the card names.
+            let urls = endpoint::resolve(interface, card_url.as_ref())
+                .map(|url| [endpoint::beside_card(&url, interface.binding, card_url.as_ref()), url]);
+            endpoints
+                .extend(urls.into_iter().flatten().map(|url| (address_in(url.as_str()), address_in(&request.url))));
+        }
+    }
+    let mut imported = Imported::default();
+    for mut exchange in exchanges {
+        let call = recognise(&exchange.request, &exchange.sent);
+        if exchange.own.is_none() && !is_a2a(&exchange, call.operation, call.binding) {
+            imported.skipped += 1;
+            continue;
+        }
+        let called = address_in(&call.endpoint);
+        let known = endpoints
+            .iter()
+            .filter(|(url, _)| called == *url || called.starts_with(&format!("{url}/")))
+            .max_by_key(|(url, _)| url.len());
+        if exchange.own.is_none() && exchange.request.context.address.is_none() {
+            exchange.request.context.address = Some(known.map_or(called, |(_, address)| address.clone()));
+        }
+        let lacks_body =
+            exchange.received.is_empty() && exchange.response.as_ref().is_some_and(|head| head.status == 200);
+        imported.without_body +=
+            u32::from(lacks_body && exchange.own.is_none() && call.operation != Operation::PushDelete);
+        imported.exchanges += 1;
+        exchange.add_frames(call.operation.streams(), &mut imported.frames);
+    }
+    if imported.exchanges == 0 {
+        return Err(format!("None of its {} requests is A2A.", imported.skipped));
+    }
+    Ok(imported)
+}
+
+impl Exchange {
+    /// HAR has no time for each event, so unless the file is our own they all get the time of the last byte.
+    fn add_frames(self, streams: bool, frames: &mut Vec<Frame>) {
+        let [first_byte, last_byte] = self.times;
+        let mut latest = 0;
+        // Frames are sorted by time afterwards, so within an exchange it must not run backwards.
+        let mut add = |after: i64, kind, bytes: Bytes| {
+            latest = after.max(latest);
+            frames.push(Frame::new(self.number, self.start.saturating_add(latest), kind, bytes));
+        };
+        let content_type =
+            self.response.as_ref().and_then(|head| header(&head.headers, "content-type")).unwrap_or_default();
+        let succeeded = self.response.as_ref().is_none_or(|head| head.status < 300);
+        let pieces = cut(&self.received, succeeded && (streams || content_type.contains("event-stream")), content_type);
+        let reason = if self.response.is_some() { EndReason::Closed } else { EndReason::NoConnection };
+        let (ending, times) =
+            self.own.map_or((Some(Ending::new(reason, "")), Vec::new()), |own| (own.ending, own.times));
+        add(0, FrameKind::Request(self.request.into()), self.sent.into());
+        if let Some(head) = self.response {
+            add(first_byte, FrameKind::Response(head.into()), Bytes::new());
+        }
+        for (index, (kind, bytes)) in pieces.into_iter().enumerate() {
+            add(times.get(index).copied().unwrap_or(last_byte), kind, bytes);
+        }
+        if let Some(ending) = ending {
+            add(last_byte, FrameKind::End(ending.into()), Bytes::new());
+        }
+    }
+}
