@@ -9,6 +9,7 @@ import { formatClock, formatCount, formatSize } from "../widgets/format";
 import { ProblemView } from "../widgets/ProblemView";
 import { Tabs } from "../widgets/Tabs";
 import { select } from "../workbench/view";
+import { useView } from "../workbench/view";
 import "./FramePanel.css";
 
 const TABS = ["Decoded", "Raw", "Headers"] as const;
