@@ -34,11 +34,18 @@ export const chunk = (text, flags = {}, artifactId = "a1") => ({
 export const envelope = (result) => JSON.stringify({ jsonrpc: "2.0", id: 1, result });
 export const event = (result) => `data: ${envelope(result)}\n\n`;
 
+/** Starts the server for the length of a test. */
+export async function scriptedAgent(t, answer, cardAt) {
+  const agent = await startScriptedAgent(answer, cardAt);
+  t.after(agent.stop);
+  return agent;
+}
+
 /**
- * Starts the server for the length of a test. `answer(call)` handles every request but the card's, which is
+ * `answer(call)` handles every request but the card's, which is
  * `cardAt(origin)`; if that is null, it handles that too. `calls` lists what `answer` was given.
  */
-export async function scriptedAgent(t, answer, cardAt = (origin) => card(`${origin}/`)) {
+export async function startScriptedAgent(answer, cardAt = (origin) => card(`${origin}/`), port = 0) {
   const calls = [];
   const server = createServer(async (request, response) => {
     const body = await text(request);
@@ -67,8 +74,8 @@ export async function scriptedAgent(t, answer, cardAt = (origin) => card(`${orig
     calls.push(call);
     await answer(call);
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
+  await once(server.listen(port, "127.0.0.1"), "listening");
   const url = `http://127.0.0.1:${server.address().port}`;
-  t.after(() => server.close().closeAllConnections());
-  return { url, calls, methods: () => calls.map(({ method }) => method) };
+  const stop = () => server.close().closeAllConnections();
+  return { url, calls, stop, methods: () => calls.map(({ method }) => method) };
 }

@@ -1,10 +1,9 @@
 // A connection that fails is explained, and mended with one click.
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { test } from "node:test";
 import { startMockAgent } from "../support/mock-agent.mjs";
+import { startScriptedAgent } from "../support/scripted-agent.mjs";
 import { button } from "../support/window.mjs";
 import { enterAddress, MESSAGE, row, send, taskIn, windowFor, windowWithAgent } from "../support/workbench.mjs";
 import { cardFor, completes, gone, INTERFACE, PANE } from "./controls.mjs";
@@ -13,15 +12,9 @@ const FIXES = ".fixes button";
 const trimmed = (texts) => texts.map((text) => text.trim());
 
 /** An agent that has no card anywhere, and answers every call with a bare message. */
-async function startCardlessAgent() {
+function startCardlessAgent() {
   const result = { message: { messageId: "m-1", role: "ROLE_AGENT", parts: [{ text: "No card needed" }] } };
-  const server = createServer((request, response) => {
-    if (request.method === "GET") return response.writeHead(404).end();
-    response.writeHead(200, { "content-type": "application/json" });
-    response.end(JSON.stringify({ jsonrpc: "2.0", id: 1, result }));
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  return { url: `http://127.0.0.1:${server.address().port}`, stop: () => server.close().closeAllConnections() };
+  return startScriptedAgent((call) => (call.method ? call.result(result) : call.response.writeHead(404).end()), null);
 }
 
 test("an endpoint with no card is used after one click", async (t) => {

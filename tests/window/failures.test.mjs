@@ -4,7 +4,10 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { startMockAgent } from "../support/mock-agent.mjs";
 import { freePort } from "../support/processes.mjs";
-import { enterAddress, row, send, taskIn, windowFor, windowWithAgent } from "../support/workbench.mjs";
+import { startScriptedAgent, task } from "../support/scripted-agent.mjs";
+import { button, labelled } from "../support/window.mjs";
+import { enterAddress, MESSAGE, row, send, taskIn, windowFor, windowWithAgent } from "../support/workbench.mjs";
+import { completes, DIALOG, gone } from "./controls.mjs";
 
 async function windowAfterAnswer(t, answer) {
   const { app } = await windowWithAgent(t, startMockAgent(answer));
@@ -59,4 +62,68 @@ test("a stream that is cut while the task works", async (t) => {
   assert.match(await shownProblem(app), /stream was cut.*HTTP 200.*connection broke/);
   assert.deepEqual(await app.texts(`${row("heading")} [data-state]`), ["working"]);
   assert.deepEqual(await app.texts(`${row("artifact")} .text-block`), ["So far so good"]);
+});
+
+test("a long error page is one click away", async (t) => {
+  const page = "<p>Upstream is down</p>\n".repeat(20).trim();
+  const app = await windowAfterAnswer(t, ({ response }) => response.writeHead(502).end(page));
+  assert.doesNotMatch(await shownProblem(app), /<p>/);
+  await app.click(button("What came back"));
+  assert.equal(await app.waitForText(`${row("problem")} pre`, "Upstream"), page);
+});
+
+test("a message that never reached the agent is sent again with one click", async (t) => {
+  const answer = (call) => call.stream({ task: task("COMPLETED") });
+  const { app, agent } = await windowWithAgent(t, startScriptedAgent(answer));
+  await app.find(MESSAGE);
+  agent.stop();
+  await send(app, "my careful message");
+  await app.find(button("Send again"));
+
+  const restarted = await startScriptedAgent(answer, undefined, Number(new URL(agent.url).port));
+  t.after(restarted.stop);
+  await app.click(button("Send again"));
+  await app.find(taskIn("completed"));
+  assert.deepEqual(
+    restarted.calls.map(({ params }) => params.message.parts[0].text),
+    ["my careful message"],
+  );
+});
+
+test("a failure's notice leaves Send free, and goes when a message is sent or its time is up", async (t) => {
+  const { app } = await windowWithAgent(t, startMockAgent(completes));
+  async function connectInVain() {
+    await enterAddress(app, "{ not a card");
+    return app.find('.notice[role="alert"]');
+  }
+  await app.resize(1024, 700);
+  await send(app, "first");
+  await connectInVain();
+  await app.fill(MESSAGE, "second");
+  const isOnTop = (control) => {
+    const { left, right, top, bottom } = control.getBoundingClientRect();
+    const points = [
+      [left + 4, top + 4],
+      [right - 4, bottom - 4],
+    ];
+    return points.every((point) => control.contains(document.elementFromPoint(...point)));
+  };
+  assert.ok(await app.run(isOnTop, await app.find(labelled("Send"))));
+  await send(app, "second");
+  assert.deepEqual(await app.findAll(".notice"), []);
+
+  await app.run((notice) => notice.getAnimations()[0].finish(), await connectInVain());
+  await gone(app, ".notice");
+});
+
+test("a dialog's failure is shown in it, and leaves with it", async (t) => {
+  const app = await windowFor(t);
+  await app.click(button("Paste a card"));
+  await app.fill(labelled("Card JSON"), "{ not a card");
+  await app.click(`${DIALOG} [type="submit"]:enabled`);
+  assert.match(await shownProblem(app, DIALOG), /not valid JSON/);
+  assert.deepEqual(await app.findAll(".notice"), []);
+  await app.click(button("Cancel"));
+  await gone(app, DIALOG);
+  assert.deepEqual(await app.findAll('[role="alert"]'), []);
 });

@@ -66,6 +66,21 @@ test("a URL part is fetched only on request", async (t) => {
   assert.equal(fetches(), 1);
 });
 
+test("a preview that fails says why in its tile", async (t) => {
+  const { app } = await windowShowing(t, (url) => [{ url: `${url}/missing.png` }]);
+  await app.click(button("Preview"));
+  await app.waitForText(`${tile("url")} .problem`, "404");
+  assert.deepEqual(await app.findAll(".notice"), []);
+});
+
+test("a wide table scrolls, and keeps Chinese cells on one line", async (t) => {
+  const line = (cell) => `|${`${cell}|`.repeat(14)}\n`;
+  const { app } = await windowShowing(t, () => [{ text: line("地區") + line("-") + line("第三季營收成長") }]);
+  const table = await app.find(".markdown-table");
+  assert.ok(await app.run((table) => table.scrollWidth > table.clientWidth, table));
+  assert.ok((await app.run((table) => table.querySelector("td").offsetHeight, table)) < 40);
+});
+
 test("a broken image or PDF says so, and its neighbour is still shown", async (t) => {
   const { app } = await windowShowing(t, () => [
     filePart("broken.png", "image/png", referenceAsset("chart.png").subarray(0, 12)),
@@ -86,6 +101,13 @@ test("an enlarged image zooms, and stays open when a stream carries its tile awa
   await send(app, "go");
   await app.click(`${tile("image")} ${labelled("Enlarge")}`);
   await decodedImage(app, DIALOG);
+  const fitted = await app.waitFor(
+    "a fitted image",
+    (image) => image.width > 160 && image.width,
+    await app.find(`${DIALOG} img`),
+  );
+  assert.ok(fitted > 600);
+  await app.click(button("Actual size"));
   await app.click(`${DIALOG} ${labelled("Zoom in")}`);
   await app.waitForText(labelled("Zoom"), "140%");
 
@@ -143,4 +165,14 @@ test("Save writes the bytes that the agent sent", async (t) => {
   await app.click(`${tile("pdf")} ${labelled("Save")}`);
   await saveAs(app, path);
   assert.deepEqual(await readFile(path), referenceAsset("report.pdf"));
+});
+
+test("a card's JSON is saved as it was served", async (t) => {
+  const { app, agent } = await windowWithAgent(t, startLoadAgent());
+  const path = join(app.home, "card.json");
+  await app.click('//*[@role="tabpanel"]//button[contains(., "JSON")][not(contains(., "RPC"))]');
+  await app.click(button("Save"));
+  await saveAs(app, path);
+  const served = await fetch(`${agent.url}/.well-known/agent-card.json`);
+  assert.equal(await readFile(path, "utf8"), await served.text());
 });

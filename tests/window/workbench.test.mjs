@@ -59,8 +59,10 @@ test("50,000 statuses keep the document small, and both ends can be reached", as
   await send(app, "statuses 50000");
   await app.waitForText(row("message"), "END-OF-RUN");
   assert.ok((await countElements()) < 2000);
+  await app.waitForText('.pinned-heading:has([data-state="completed"])', "statuses 50000");
 
   await app.run((list) => list.scrollTo(0, 0), await app.find(CONVERSATION));
   await app.waitForText(row("message"), "0000001");
+  assert.deepEqual(await app.findAll(".pinned-heading"), []);
   assert.ok((await countElements()) < 2000);
 });

@@ -3,13 +3,12 @@ import { type ReactNode, useState } from "react";
 import { backend, type Capabilities, type Card, type CardView, type Interface, type RecordingId } from "../backend";
 import { Diagnosis } from "../connection/Diagnosis";
 import { changeOptions, firstLike, isSpoken, switchTo, useOptions, withExtension } from "../connection/options";
-import { JsonTree } from "../parts";
 import { Button } from "../widgets/Button";
-import { Dialog } from "../widgets/Dialog";
 import { useAction } from "../widgets/Form";
 import { plural } from "../widgets/format";
 import { reportFailure } from "../widgets/Notices";
 import { selectFrame } from "../workbench/view";
+import { CardJsonDialog } from "./CardJsonDialog";
 import { Tags } from "./SkillEntry";
 import "./CardSummary.css";
 
@@ -75,11 +74,7 @@ export function CardSummary({ recording, address, view, inUse, children }: CardS
       {card.description && <p className="card-description">{card.description}</p>}
       {children}
       <Facts address={address} card={card} inUse={inUse} />
-      {showsJson && (
-        <Dialog title={`${card.name}: agent card`} onClose={() => setShowsJson(false)}>
-          <JsonTree recording={recording} content={view.json} />
-        </Dialog>
-      )}
+      {showsJson && <CardJsonDialog recording={recording} view={view} onClose={() => setShowsJson(false)} />}
     </>
   );
 }

@@ -6,6 +6,7 @@ import { useAnswer } from "../backend/useAnswer";
 import { Diagnosis } from "../connection/Diagnosis";
 import { Button, IconButton } from "../widgets/Button";
 import { isSubmitKey, VERBATIM } from "../widgets/keys";
+import { dismissFailure } from "../widgets/Notices";
 import { useAgent } from "../workbench/useAgent";
 import { followConversation, selectFrame, useView } from "../workbench/view";
 import { addCopied, addField, addFiles, clearSent, contentOf, editDraft, useDraft } from "./drafts";
@@ -52,6 +53,7 @@ function MessageForm({ recording, address, card }: ComposerProps & { card?: Card
     if (!canSend) return;
     setSending(true);
     setProblem(null);
+    dismissFailure();
     field.current?.focus();
     try {
       await backend.send(recording, address, { ...content, target, delivery: draft.delivery, options: draft.options });

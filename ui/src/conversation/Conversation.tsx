@@ -4,7 +4,8 @@ import { EmptyState } from "../widgets/EmptyState";
 import { reportFailure } from "../widgets/Notices";
 import { VirtualList, type VirtualListHandle } from "../widgets/VirtualList";
 import { select, useView } from "../workbench/view";
-import { ConversationRow, estimateHeight, ROW_HEIGHT } from "./ConversationRow";
+import { ConversationRow, estimateHeight, haveOneAuthor, ROW_HEIGHT } from "./ConversationRow";
+import { PINNED_HEIGHT, PinnedHeading } from "./PinnedHeading";
 import "./Conversation.css";
 
 const STEPS: Record<string, 1 | -1> = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1 };
@@ -84,11 +85,17 @@ export function Conversation({ recording }: { recording: RecordingId }) {
           <EmptyState title="Nothing had been sent yet">Move the position to the right.</EmptyState>
         )
       }
-      renderItem={(row, index) => (
+      pinned={{
+        height: PINNED_HEIGHT,
+        render: ({ task, body }) =>
+          task !== null && body.kind !== "heading" && <PinnedHeading key={task} recording={recording} task={task} />,
+      }}
+      renderItem={(row, index, previous) => (
         <ConversationRow
           recording={recording}
           row={row}
           index={index}
+          repeatsAuthor={previous !== undefined && haveOneAuthor(previous, row)}
           source={asSource[row.unitKey] ?? false}
           onShowSource={showSource}
           onSelect={selectRow}

@@ -1,4 +1,5 @@
-import { memo } from "react";
+import { RotateCw } from "lucide-react";
+import { memo, useTransition } from "react";
 import { backend, type Heading, type RecordingId, type Row } from "../backend";
 import { Diagnosis } from "../connection/Diagnosis";
 import { Button } from "../widgets/Button";
@@ -6,21 +7,30 @@ import { ErrorBoundary } from "../widgets/ErrorBoundary";
 import { formatDuration, formatOffset, plural, shortId } from "../widgets/format";
 import { reportFailure } from "../widgets/Notices";
 import { CONNECTIONS, ConnectionMark, StatePill } from "../widgets/StatePill";
-import { useView } from "../workbench/view";
+import { followConversation, useView } from "../workbench/view";
 import { ArtifactContent, MessageContent } from "./units";
 
 export const ROW_HEIGHT = 32;
 
 export function estimateHeight({ body }: Row): number {
-  if (body.kind === "problem") return 120;
+  if (body.kind === "problem") return 80;
   if (body.kind !== "content" || body.block.kind === "empty") return ROW_HEIGHT;
   return body.block.kind === "tiles" ? 220 : ROW_HEIGHT + 20 * Math.floor(body.block.text.length / 100);
+}
+
+function messageAuthor({ body }: Row): string | null {
+  return body.kind === "content" && body.unit.kind === "message" ? `${body.unit.role} ${body.unit.author}` : null;
+}
+
+export function haveOneAuthor(one: Row, other: Row): boolean {
+  return messageAuthor(one) !== null && messageAuthor(one) === messageAuthor(other);
 }
 
 interface RowProps {
   recording: RecordingId;
   row: Row;
   index: number;
+  repeatsAuthor: boolean;
   source: boolean;
   onShowSource: (unitKey: string, source: boolean) => void;
   onSelect: (row: Row, index: number) => void;
@@ -47,7 +57,7 @@ export const ConversationRow = memo(function ConversationRow(props: RowProps) {
         <TaskHeading recording={props.recording} task={row.task} heading={body} />
       ) : (
         <>
-          <Author row={row} />
+          {props.repeatsAuthor ? <div /> : <Author row={row} />}
           <div className="row-content">
             <ErrorBoundary>
               <RowContent {...props} />
@@ -75,11 +85,30 @@ function Author({ row: { body } }: { row: Row }) {
 function RowContent({ recording, row, source, onShowSource }: RowProps) {
   const { body } = row;
   if (body.kind === "state") return <StatePill state={body.state} />;
-  if (body.kind === "problem") return <Diagnosis problem={body.problem} address={body.address} />;
+  if (body.kind === "problem") {
+    const actions = body.can_resend && <SendAgain recording={recording} position={row.position} />;
+    return <Diagnosis problem={body.problem} address={body.address} compact actions={actions} />;
+  }
   if (body.kind === "heading") return null;
   const shared = { recording, content: body, source, onShowSource: (on: boolean) => onShowSource(row.unitKey, on) };
   if (body.unit.kind === "message") return <MessageContent {...shared} unit={body.unit} />;
   return <ArtifactContent {...shared} unit={body.unit} />;
+}
+
+function SendAgain({ recording, position }: { recording: RecordingId; position: number }) {
+  const live = useView((view) => view.at === null);
+  const [sending, startSending] = useTransition();
+  if (!live) return null;
+  return (
+    <Button
+      icon={RotateCw}
+      title="The message never reached the agent"
+      disabled={sending}
+      onClick={() => startSending(() => backend.resend(recording, position).then(followConversation, reportFailure))}
+    >
+      Send again
+    </Button>
+  );
 }
 
 function TaskHeading({ recording, task, heading }: { recording: RecordingId; task: number | null; heading: Heading }) {

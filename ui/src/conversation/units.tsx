@@ -30,9 +30,9 @@ const SOURCES: Record<Exclude<MessageSource, "request">, string> = {
   bare: "A message on its own, without a task",
 };
 
-function Parts({ recording, content: { block }, source }: UnitProps<unknown>) {
-  if (block.kind === "empty") return <p className="muted">No parts</p>;
-  return <BlockView recording={recording} block={block} source={source} />;
+function Parts({ recording, content: { block, unit }, source }: UnitProps<unknown>) {
+  const isUsers = unit.kind === "message" && unit.role === "user";
+  return <BlockView recording={recording} block={block} source={source} savesText={!isUsers} />;
 }
 
 export function MessageContent(props: UnitProps<MessageUnit>) {

@@ -8,8 +8,7 @@ import { Findings } from "../widgets/Findings";
 import { formatClock, formatCount, formatSize } from "../widgets/format";
 import { ProblemView } from "../widgets/ProblemView";
 import { Tabs } from "../widgets/Tabs";
-import { select } from "../workbench/view";
-import { useView } from "../workbench/view";
+import { select, useView } from "../workbench/view";
 import "./FramePanel.css";
 
 const TABS = ["Decoded", "Raw", "Headers"] as const;
@@ -24,8 +23,9 @@ interface FramePanelProps {
 
 export function FramePanel({ recording, position, last, task }: FramePanelProps) {
   const [tab, setTab] = useState<(typeof TABS)[number]>("Decoded");
+  const at = useView((view) => view.at);
   const { data: frame, problem } = useAnswer(
-    useCallback(() => backend.frame(recording, useView.getState().at, position), [recording, position]),
+    useCallback(() => backend.frame(recording, at, position), [recording, at, position]),
   );
   if (!frame) return problem && <ProblemView problem={problem} />;
 

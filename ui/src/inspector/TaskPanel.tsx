@@ -24,7 +24,7 @@ export function TaskPanel({ recording, task }: { recording: RecordingId; task: n
     <section className="inspector-task" aria-label="Task">
       <header className="inspector-heading">
         <h2 className="caption">Task</h2>
-        <code className="clip" title={`Task ${view.id}\nContext ${view.contextId ?? "none"}\n${view.agent}`}>
+        <code className="clip" title={`Task ${view.id}\nContext ${view.contextId ?? "none"}`}>
           {shortId(view.id)}
         </code>
         <span className="spacer" />
@@ -47,6 +47,10 @@ export function TaskPanel({ recording, task }: { recording: RecordingId; task: n
           </>
         )}
       </header>
+      <p className="inspector-name" title={`${view.title}\n${view.agent}`}>
+        <strong className="clip">{view.title}</strong>
+        <span className="clip muted">{view.agent}</span>
+      </p>
       <StateDiagram path={view.path} onShowFrame={(position) => select({ task: view.task, position })} />
       <div className="inspector-times">
         {view.timeInState.map(({ state, duration }) => (
@@ -64,24 +68,28 @@ export function TaskPanel({ recording, task }: { recording: RecordingId; task: n
       <p className="inspector-connection">
         <ConnectionMark connection={view.connection} /> {view.connectionDetail}
       </p>
-      {at === null && (
+      {at === null && (view.canSubscribe || view.hasPush) && (
         <div className="inspector-actions">
-          <Button
-            variant="quiet"
-            icon={Radio}
-            title="Follow the task by a new stream"
-            onClick={act(backend.subscribeTask)}
-          >
-            Subscribe
-          </Button>
-          <Button
-            variant="quiet"
-            icon={Webhook}
-            title="Where the agent sends notifications of the task"
-            onClick={() => showDialog(PushConfigsDialog, { recording, task: view.task, taskId: view.id })}
-          >
-            Push configs…
-          </Button>
+          {view.canSubscribe && (
+            <Button
+              variant="quiet"
+              icon={Radio}
+              title="Follow the task by a new stream"
+              onClick={act(backend.subscribeTask)}
+            >
+              Subscribe
+            </Button>
+          )}
+          {view.hasPush && (
+            <Button
+              variant="quiet"
+              icon={Webhook}
+              title="Where the agent sends notifications of the task"
+              onClick={() => showDialog(PushConfigsDialog, { recording, task: view.task, taskId: view.id })}
+            >
+              Push configs…
+            </Button>
+          )}
         </div>
       )}
     </section>

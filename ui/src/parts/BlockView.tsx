@@ -7,12 +7,14 @@ interface BlockViewProps {
   block: Block;
   /** Shows Markdown as it was written. */
   source?: boolean;
+  /** Whether a text offers to be saved, as a file always does. */
+  savesText?: boolean;
 }
 
-export function BlockView({ recording, block, source = false }: BlockViewProps) {
+export function BlockView({ recording, block, source = false, savesText = true }: BlockViewProps) {
   switch (block.kind) {
     case "text":
-      return <TextBlockView recording={recording} block={block} source={source} />;
+      return <TextBlockView recording={recording} block={block} source={source} savable={savesText} />;
     case "tiles":
       return <Tiles recording={recording} parts={block.parts} />;
     case "empty":

@@ -35,13 +35,13 @@ export function PushConfigsDialog({ recording, task, taskId, onClose }: PushConf
 
   return (
     <Dialog title={`Push configs of task ${shortId(taskId)}`} compact onClose={onClose}>
-      <div className="form-fields">
+      <div className="form-fields push-listed">
         <Form className="form-row" onSubmit={() => setWanted({ id: textOrNull(typedId) })}>
           <Input label="Get a config by id" placeholder="Get a config by id" value={typedId} onChange={setTypedId} />
           <Button type="submit">{typedId.trim() ? "Get" : "List"}</Button>
         </Form>
         {unlisted ? (
-          <ProblemView problem={unlisted} />
+          <ProblemView problem={unlisted} compact />
         ) : (
           <ul className="push-configs" aria-label="Push configs">
             {configs?.map((config) => (
@@ -56,9 +56,12 @@ export function PushConfigsDialog({ recording, task, taskId, onClose }: PushConf
             )}
           </ul>
         )}
-        {problem && <ProblemView problem={problem} />}
-        <NewPushConfig busy={busy} onAdd={(config) => change(() => backend.setPushConfig(recording, task, config))} />
       </div>
+      <NewPushConfig
+        busy={busy}
+        problem={problem}
+        onAdd={(config) => change(() => backend.setPushConfig(recording, task, config))}
+      />
     </Dialog>
   );
 }

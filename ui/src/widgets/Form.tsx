@@ -4,7 +4,7 @@ import { asProblem } from "../backend/problem";
 import { Button } from "./Button";
 import { Dialog } from "./Dialog";
 import { VERBATIM } from "./keys";
-import { dismissNotice } from "./Notices";
+import { dismissFailure, useFailureInForm } from "./Notices";
 import { ProblemView } from "./ProblemView";
 import "./Form.css";
 
@@ -37,7 +37,7 @@ interface FormDialogProps {
   title: string;
   submitLabel: string;
   canSubmit?: boolean;
-  /** Resolves to whether the dialog is done with. What it throws is shown in the dialog. */
+  /** Resolves to whether the dialog is done with. What it throws or reports is shown in the dialog. */
   onSubmit: () => Promise<boolean>;
   onClose: () => void;
   children: ReactNode;
@@ -45,20 +45,19 @@ interface FormDialogProps {
 
 export function FormDialog({ title, submitLabel, canSubmit = true, onSubmit, onClose, children }: FormDialogProps) {
   const { busy, problem, run } = useAction();
+  const reported = useFailureInForm();
 
   async function submit() {
     // It would be about the last try.
-    dismissNotice();
+    dismissFailure();
     if (await onSubmit()) onClose();
   }
 
   return (
     <Dialog title={title} compact onClose={onClose}>
       <Form className="dialog-body" onSubmit={() => run(submit)}>
-        <div className="form-fields">
-          {children}
-          {problem && <ProblemView problem={problem} />}
-        </div>
+        <div className="form-fields">{children}</div>
+        <FormFailure problem={problem ?? reported} />
         <footer className="form-buttons">
           <Button onClick={onClose}>Cancel</Button>
           <Button variant="primary" type="submit" disabled={busy || !canSubmit}>
@@ -67,6 +66,16 @@ export function FormDialog({ title, submitLabel, canSubmit = true, onSubmit, onC
         </footer>
       </Form>
     </Dialog>
+  );
+}
+
+/** Goes between a dialog's fields, which scroll, and its buttons, so that it is seen and they stay in view. */
+export function FormFailure({ problem }: { problem?: Problem | null }) {
+  if (!problem) return null;
+  return (
+    <div className="form-failure" role="alert">
+      <ProblemView problem={problem} compact />
+    </div>
   );
 }
 

@@ -45,7 +45,9 @@ interface VirtualListProps<T> extends Omit<ComponentProps<"div">, "ref" | "child
   fetchPage: (window: Window) => Promise<Page<T>>;
   source?: Source;
   itemKey: (item: T) => Key;
-  renderItem: (item: T, index: number) => ReactNode;
+  renderItem: (item: T, index: number, previous?: T) => ReactNode;
+  /** A bar over the top of the list, which is given the row at its lower edge. */
+  pinned?: { height: number; render: (item: T) => ReactNode };
   /** The height of the lowest row. Rows are measured, so they may be taller. */
   rowHeight: number;
   /** A guess for a row not yet drawn, which keeps a screenful of tall ones from being drawn at once. */
@@ -63,7 +65,7 @@ interface VirtualListProps<T> extends Omit<ComponentProps<"div">, "ref" | "child
 /** Fills its container. Other props go to the element that scrolls. */
 export function VirtualList<T>(props: VirtualListProps<T>) {
   const { fetchPage, source, itemKey, renderItem, rowHeight, estimateHeight, follow, ...others } = props;
-  const { backToEndLabel, keepPlaceAs, empty, ref, className = "", ...scrollerProps } = others;
+  const { backToEndLabel, keepPlaceAs, pinned, empty, ref, className = "", ...scrollerProps } = others;
   const scroller = useRef<HTMLDivElement>(null);
   const rows = useRef<HTMLDivElement>(null);
   const [place, setPlace] = useState<Place>(
@@ -85,6 +87,8 @@ export function VirtualList<T>(props: VirtualListProps<T>) {
   const inPage = (index: number) => clamp(index - page.first, 0, keys.length);
   const start = inPage(geometry.indexAt(top - OVERSCAN_PIXELS));
   const end = inPage(geometry.indexAt(top + measured.viewport + OVERSCAN_PIXELS) + 1);
+  const covered = pinned?.height ?? 0;
+  const underPinned = page.items[geometry.indexAt(top + covered) - page.first];
   if (anchor !== place) setPlace(anchor);
 
   function placeAt(y: number): Place {
@@ -141,8 +145,8 @@ export function VirtualList<T>(props: VirtualListProps<T>) {
     scrollToEnd: () => setPlace(follow ? "end" : { index: page.total - 1, offset: 0 }),
     reveal(index) {
       const rowTop = geometry.topOf(index);
-      const leastTop = Math.min(rowTop, geometry.topOf(index + 1) - measured.viewport);
-      if (keys[index - page.first] === undefined || rowTop < top) setPlace({ index, offset: 0 });
+      const leastTop = Math.min(rowTop - covered, geometry.topOf(index + 1) - measured.viewport);
+      if (keys[index - page.first] === undefined || rowTop < top + covered) setPlace({ index, offset: -covered });
       else if (leastTop > top) setPlace(placeAt(leastTop));
     },
   }));
@@ -161,7 +165,7 @@ export function VirtualList<T>(props: VirtualListProps<T>) {
           <div ref={rows}>
             {page.items.slice(start, end).map((item, nth) => (
               <div key={itemKey(item)} className="virtual-list-row">
-                {renderItem(item, page.first + start + nth)}
+                {renderItem(item, page.first + start + nth, page.items[start + nth - 1])}
               </div>
             ))}
           </div>
@@ -169,6 +173,7 @@ export function VirtualList<T>(props: VirtualListProps<T>) {
         {problem && <ProblemView problem={problem} />}
         {data?.total === 0 && empty}
       </div>
+      {underPinned && pinned?.render(underPinned)}
       {backToEndLabel && place !== "end" && top < maxTop - 1 && (
         <Button className="virtual-list-back" icon={ArrowDown} onClick={() => setPlace("end")}>
           {backToEndLabel}

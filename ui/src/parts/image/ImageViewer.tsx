@@ -16,7 +16,7 @@ export function ImageViewer(props: ViewerProps) {
   const place = use(Placement);
   const [size, setSize] = useState<Size | null>(null);
   const [broken, setBroken] = useState(false);
-  const zoom = useZoom(size, (image, room) => Math.min(1, fitWhole(image, room)));
+  const zoom = useZoom(size, fitWhole);
   const pan = usePan();
 
   if (broken) {

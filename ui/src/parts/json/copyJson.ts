@@ -8,11 +8,17 @@ export function holdsWholeValue(row: JsonRow): boolean {
 
 /** Copies the row's value as it was written, or the whole document if the row holds only a preview. */
 export function copyJson(document: ContentProps, row: JsonRow): void {
-  const isValue = holdsWholeValue(row);
-  const text = isValue ? Promise.resolve(row.text) : fetchContent(document).then((response) => response.text());
+  if (holdsWholeValue(row)) copy(Promise.resolve(row.text), "Copied the value");
+  else copyWholeJson(document);
+}
+
+export function copyWholeJson(document: ContentProps): void {
+  const text = fetchContent(document).then((response) => response.text());
+  copy(text, "Copied the whole JSON");
+}
+
+function copy(text: Promise<string>, confirmation: string): void {
   // WebKit allows a write only during the gesture, so the clipboard is handed a promise.
   const item = new ClipboardItem({ "text/plain": text.then((text) => new Blob([text], { type: "text/plain" })) });
-  navigator.clipboard
-    .write([item])
-    .then(() => reportSuccess(isValue ? "Copied the value" : "Copied the whole JSON"), reportFailure);
+  navigator.clipboard.write([item]).then(() => reportSuccess(confirmation), reportFailure);
 }

@@ -8,13 +8,14 @@ interface TextBlockViewProps {
   recording: RecordingId;
   block: TextBlock;
   source: boolean;
+  savable: boolean;
 }
 
-export function TextBlockView({ recording, block, source }: TextBlockViewProps) {
+export function TextBlockView({ recording, block, source, savable }: TextBlockViewProps) {
   const { text, markup, startsPart, part } = block;
   return (
     <div className="text-block" data-continues={!startsPart}>
-      {startsPart && <SaveButton recording={recording} part={part} className="text-block-save" />}
+      {startsPart && savable && <SaveButton recording={recording} part={part} className="text-block-save" />}
       {markup && !source ? (
         <ErrorBoundary>
           <Markdown text={text} markup={markup} />

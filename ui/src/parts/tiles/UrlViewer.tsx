@@ -1,29 +1,26 @@
 import { Link } from "lucide-react";
-import { useState } from "react";
 import { backend } from "../../backend";
 import { Button } from "../../widgets/Button";
-import { reportFailure } from "../../widgets/Notices";
+import { useAction } from "../../widgets/Form";
+import { ProblemView } from "../../widgets/ProblemView";
 import type { PartProps } from "../content";
 import { Frame } from "./Frame";
-import { Placard } from "./Placard";
 
 /** A URL part before it is fetched. The fetch is recorded, which gives the part content and so another viewer. */
 export function UrlViewer({ recording, part, url }: PartProps & { url: string }) {
-  const [fetching, setFetching] = useState(false);
-
-  async function preview() {
-    setFetching(true);
-    await backend.fetchUrl(recording, url).catch(reportFailure);
-    setFetching(false);
-  }
-
+  const { busy, problem, run } = useAction();
   return (
     <Frame recording={recording} part={part} detail="not fetched" complete>
-      <Placard icon={Link} title={url}>
-        <Button disabled={fetching} onClick={preview}>
-          {fetching ? "Fetching…" : "Preview"}
+      <div className="unfetched">
+        <Link aria-hidden />
+        <span className="clip spacer" title={url}>
+          {url}
+        </span>
+        <Button disabled={busy} onClick={() => run(() => backend.fetchUrl(recording, url))}>
+          {busy ? "Fetching…" : "Preview"}
         </Button>
-      </Placard>
+      </div>
+      {problem && <ProblemView problem={problem} compact />}
     </Frame>
   );
 }

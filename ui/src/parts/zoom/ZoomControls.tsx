@@ -15,7 +15,7 @@ export function ZoomControls({ zoom, brief }: { zoom: Zoom; brief?: boolean }) {
             Fit
           </Button>
           <Button variant="quiet" aria-pressed={!zoom.fitted && zoom.scale === 1} onClick={() => zoom.zoomTo(1)}>
-            100%
+            Actual size
           </Button>
         </>
       )}
