@@ -14,11 +14,10 @@ import {
   recorded,
   scratch,
   scratchFile,
-  startLens,
+  startListener,
   texts,
 } from "../support/cli.mjs";
 import { card, chunk, scriptedAgent, status, task } from "../support/scripted-agent.mjs";
-import { waitFor } from "../support/wait.mjs";
 
 const done = (call) => call.result({ task: task("COMPLETED", "ok") });
 let load;
@@ -28,9 +27,8 @@ before(async () => {
 after(() => load.stop());
 
 test("the demo asks a question, then reports, in both of its versions", async (t) => {
-  const server = startLens("demo-server", "--port", "0");
-  t.after(() => server.child.kill("SIGKILL"));
-  const url = await waitFor("the demo", () => server.printed().match(/^Listening: (.+)\n/)?.[1]);
+  const server = await startListener(t, "demo-server");
+  const { url } = server;
   for (const flags of [
     ["--a2a-version", "1.0", "--stream"],
     ["--a2a-version", "0.3"],
@@ -84,6 +82,8 @@ for (const [flags, cause] of [
   [["--file", join(scratch, "missing.png")], /missing\.png: No such file/],
   [["--data", scratchFile("bad.json", "{\n'a': 1}")], /line 2/],
   [["--text", "x", "--svc-param", "no colon"], /cannot be sent as a header/],
+  [["--text", "x", "--a2a-version", "0.3", "--tenant", "acme"], /no tenants/],
+  [["--text", "x", "--a2a-version", "0.1", "--reference-task", "t0"], /cannot refer/],
   [["--text", "x", "--stream", "--async"], /cannot be used with/],
 ]) {
   test(`a usage error sends nothing: ${cause}`, async (t) => {

@@ -80,6 +80,7 @@ test("the spellings found in articles are read, each with a finding", async () =
     "article.json",
     JSON.stringify({
       name: "Weather",
+      version: "1",
       provider: { name: "Example" },
       capabilities: { streaming: "True" },
       skills: null,

@@ -177,7 +177,8 @@ function combination(agent, name, version, binding) {
   });
 
   test("a send takes its options", async () => {
-    const options = ["--accept", "text/plain", "--history", "1", "--reference-task", "earlier", "--context-id", "c-7"];
+    const options = ["--accept", "text/plain", "--history", "1", "--context-id", "c-7"];
+    if (version === "1.0" || (version !== "0.1" && binding === "jsonrpc")) options.push("--reference-task", "earlier");
     const { task } = await json(send("echo x", ...options, "--metadata", '{"k":"v"}'));
     assert.deepEqual([task.status.state, task.contextId, task.history.length], ["TASK_STATE_COMPLETED", "c-7", 1]);
   });

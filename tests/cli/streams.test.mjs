@@ -120,6 +120,24 @@ test("if it cannot be subscribed to, it is polled", async (t) => {
   );
 });
 
+test("a short outage after a cut is outlasted, and is one row", async (t) => {
+  const agent = await scriptedAgent(t, (call) => {
+    if (call.method === "SendStreamingMessage") CUTS.dropped(call);
+    else if (agent.calls.length < 6) call.send(503, "text/plain", "restarting");
+    else call.result(task("COMPLETED", "Tulip"));
+  });
+  const { code, shown } = await stream(agent);
+  assert.deepEqual([code, answerOf(shown), kinds(shown)], [0, ["completed", "Tulip"], ["cut", "badResponse"]]);
+});
+
+test("an answer is polled for although the task still shows its question", async (t) => {
+  const stored = [task("INPUT_REQUIRED"), task("COMPLETED", "Tulip")];
+  const agent = await scriptedAgent(t, (call) =>
+    call.result(call.method === "GetTask" ? stored.shift() : { task: task("INPUT_REQUIRED") }),
+  );
+  assert.deepEqual(answerOf((await send(agent, "--task-id", "t1", "--poll")).shown), ["completed", "Tulip"]);
+});
+
 test("a turn whose outcome cannot be learned fails, and keeps what arrived", async (t) => {
   const agent = await scriptedAgent(t, (call) =>
     call.method === "SendStreamingMessage" ? CUTS.dropped(call) : call.error(-32001),

@@ -10,7 +10,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { cliBinary } from "./binaries.mjs";
 import { fenced } from "./fence.mjs";
-import { PATIENCE_MS } from "./wait.mjs";
+import { PATIENCE_MS, waitFor } from "./wait.mjs";
 
 export const scratch = mkdtempSync(join(tmpdir(), "a2a-lens-cli-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
@@ -33,6 +33,13 @@ export function startLens(...args) {
   });
   const ended = Promise.all([once(child, "close"), text(child.stderr)]);
   return { child, printed: () => stdout, done: ended.then(([[code], stderr]) => ({ code, stdout, stderr })) };
+}
+
+/** Starts a command that listens, for the length of a test. Resolves to it, with its `url`. */
+export async function startListener(t, ...args) {
+  const server = startLens(...args, "--port", "0");
+  t.after(() => server.child.kill("SIGKILL"));
+  return { ...server, url: await waitFor("the listener", () => server.printed().match(/^Listening: (.+)\n/)?.[1]) };
 }
 
 export const lens = (...args) => startLens(...args).done;

@@ -1,7 +1,8 @@
 //! What the fold makes of the many ways in which agents say the same thing.
 
+use lens_protocol::frame::FrameKind;
 use lens_protocol::query::Present;
-use lens_protocol::view::{Connection, TargetKind, Window};
+use lens_protocol::view::{Connection, Millis, Stride, TargetKind, Window};
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -171,4 +172,40 @@ fn time_is_summed_for_each_state() {
         .unwrap();
     let times: Vec<_> = view.time_in_state.iter().map(|time| (time.state.name(), time.duration.0)).collect();
     assert_eq!(times, [("working", 3.0), ("input-required", 1.0)]);
+}
+
+#[test]
+fn time_in_which_nobody_listened_counts_for_no_state() {
+    let mut killed = streamed([status("WORKING"), chunk("Tu", false)]);
+    killed.frames.pop();
+    killed.get(task("COMPLETED"));
+    killed.frames[4..].iter_mut().for_each(|frame| frame.source = 1);
+    let fold = killed.fold();
+    let lane = fold.at(u32::MAX).timeline(Window::ALL).lanes.items.remove(0);
+    assert_eq!((lane.gaps.len(), lane.gaps[0].position, lane.spans[0].duration.0), (1, 4, 1.0));
+}
+
+#[test]
+fn a_task_that_the_agent_has_forgotten_is_not_offered_an_answer() {
+    let mut script = streamed([status("INPUT_REQUIRED")]);
+    let answer = script.stream("Lisbon", Some("t1"));
+    script.add(answer, FrameKind::Body, r#"{"error":{"code":-32001,"message":"Task not found"}}"#);
+    script.end(answer);
+    assert_eq!(script.fold().at(u32::MAX).targets(ADDRESS)[0].kind, TargetKind::FollowUp);
+}
+
+#[test]
+fn playback_keeps_the_recorded_pace_and_can_skip_a_silence() {
+    let mut script = streamed(["SUBMITTED", "WORKING", "WORKING", "COMPLETED"].map(status));
+    script.frames[4..].iter_mut().for_each(|frame| frame.time += 60_000_000);
+    let fold = script.fold();
+    let play = |from, by, skip| fold.at(0).advance(Millis(from), Millis(by), skip);
+    assert_eq!((play(0.0, 2.0, false).position, play(2.0, 16.0, false).axis), (3, Millis(18.0)));
+    assert_eq!((play(2.0, 16.0, true).position, play(2.0, 16.0, true).axis), (4, Millis(59_704.0)));
+    assert!(play(59_704.0, 400.0, true).at_end);
+    let steps = |stride, forward| [0, 4, 6].map(|position| fold.at(position).step(stride, forward));
+    assert_eq!(
+        (steps(Stride::State, true), steps(Stride::State, false), steps(Stride::Event, true)),
+        ([3, 6, 7], [0, 3, 4], [1, 5, 7])
+    );
 }

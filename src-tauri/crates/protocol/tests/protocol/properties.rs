@@ -1,6 +1,9 @@
 //! What holds of any recording at all.
 
+use lens_protocol::compare::Comparable;
 use lens_protocol::decode::{Reader, read_card};
+use lens_protocol::dialect::Shape;
+use lens_protocol::encode::Writer;
 use lens_protocol::frame::{FrameKind, Purpose, RequestContext, RequestHead};
 use lens_protocol::query::Moment;
 use lens_protocol::view::Window;
@@ -116,7 +119,9 @@ fn everything(moment: &Moment<'_>) -> Value {
     overview.last_position = 0;
     let tasks: Vec<_> = (0..overview.task_count).map(|task| (moment.task(task), moment.row_of_task(task))).collect();
     let (agent, targets) = (moment.agent(ADDRESS), moment.targets(ADDRESS));
+    let turns = moment.turns(ADDRESS).iter().map(|turn| (turn.position, turn.replies.len())).collect::<Vec<_>>();
     json!([
+        turns,
         overview,
         moment.summary(),
         moment.conversation(Window::ALL),
@@ -137,6 +142,23 @@ proptest! {
         for count in 0..=script.frames.len() {
             prop_assert_eq!(everything(&whole.at(count as u32)), everything(&fold(&script.frames[..count]).at(u32::MAX)), "at {}", count);
         }
+    }
+
+    #[test]
+    fn a_recording_differs_from_another_just_when_that_differs_from_it(one in scripts(), other in scripts()) {
+        let [one, other] = [one, other].map(|script| Comparable::of(&script.fold().at(u32::MAX)));
+        let differ = |left: &Comparable, right| left.compare(right).iter().any(|row| row.differs);
+        prop_assert!(!differ(&one, &one));
+        prop_assert_eq!(differ(&one, &other), differ(&other, &one));
+    }
+
+    #[test]
+    fn a_turns_replies_add_up_to_the_artifact_that_is_shown(chunks in prop::collection::vec(("[a-b語]{0,2}", any::<bool>(), any::<bool>()), 1..9)) {
+        let part = |text: &str, is_data| if is_data { json!({ "data": text }) } else { json!({ "text": text }) };
+        let script = streamed(chunks.iter().map(|(text, append, is_data)| chunk_of("a1", part(text, *is_data), *append)));
+        let replies = script.fold().at(u32::MAX).turns(ADDRESS).remove(0).replies;
+        let again = streamed(replies.iter().map(|(_, update)| json!(Writer::new(Shape::V1_0).update(update))));
+        prop_assert_eq!(&again.shown()["tasks"][0]["artifacts"], &script.shown()["tasks"][0]["artifacts"]);
     }
 
     #[test]
