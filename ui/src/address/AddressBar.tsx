@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import type { RecordingId } from "../backend";
 import { InterfaceMenu } from "../connection/InterfaceMenu";
 import { formatDuration } from "../widgets/format";
@@ -16,7 +16,8 @@ export function focusAddress(): void {
   field.select();
 }
 
-export function AddressBar() {
+/** `children` are the controls at its end. */
+export function AddressBar({ children }: { children?: ReactNode }) {
   const recording = useView((view) => view.recording);
   const address = useView((view) => view.address);
   const connecting = useView((view) => view.connecting);
@@ -26,20 +27,14 @@ export function AddressBar() {
   const field = useRef<HTMLInputElement>(null);
 
   useEffect(() => {
-    if (started && recording === null) focusAddress();
+    if (started && recording === null && useView.getState().screen === null) focusAddress();
   }, [started, recording]);
 
   useEffect(() => {
-    const onKeyDown = (event: KeyboardEvent) => (event.ctrlKey || event.metaKey) && event.key === "l" && focusAddress();
-    document.addEventListener("keydown", onKeyDown);
     // Going elsewhere by the sidebar abandons what was typed; an answer arriving while the user types does not.
-    const unsubscribe = useView.subscribe((view, before) => {
+    return useView.subscribe((view, before) => {
       if (view.address !== before.address && document.activeElement !== field.current) setTyped(null);
     });
-    return () => {
-      document.removeEventListener("keydown", onKeyDown);
-      unsubscribe();
-    };
   }, []);
 
   async function submit() {
@@ -70,6 +65,7 @@ export function AddressBar() {
         {settled && <CardFacts key={`${recording} ${address}`} recording={recording} address={address} />}
       </div>
       {hasAgent && <Interfaces key={`${recording} ${address}`} recording={recording} address={address} />}
+      {children}
     </div>
   );
 }

@@ -6,7 +6,7 @@ import { WAYS_TO_AN_AGENT } from "../discovery/ways";
 import { IconButton } from "../widgets/Button";
 import { Menu } from "../widgets/Menu";
 import { reportFailure } from "../widgets/Notices";
-import { connect, connectDemo, tryDemo } from "../workbench/navigation";
+import { switchToAgent, tryDemo } from "../workbench/navigation";
 import { useView } from "../workbench/view";
 
 const REACH: Record<Reach, { tone: string; words: string }> = {
@@ -49,7 +49,7 @@ function SavedAgent({ agent, current }: { agent: AgentEntry; current: boolean })
         className="sidebar-item"
         aria-current={current}
         title={`${agent.name}\n${agent.address}\n${words}`}
-        onClick={() => (agent.demo ? connectDemo() : connect(agent.address))}
+        onClick={() => switchToAgent(agent)}
       >
         <span className={agent.reach === "untried" ? "dot dot-hollow" : "dot"} data-tone={tone} />
         <span className="sidebar-name clip">{agent.name}</span>

@@ -1,30 +1,45 @@
-import { backend, type Window } from "../backend";
-import { LIBRARY } from "../backend/useAnswer";
-import { formatWhen } from "../widgets/format";
-import { VirtualList } from "../widgets/VirtualList";
+import { FolderOpen, LibraryBig } from "lucide-react";
+import { backend } from "../backend";
+import { LIBRARY, useAnswer } from "../backend/useAnswer";
+import { formatCount, formatWhen } from "../widgets/format";
+import { ActionButton } from "../workbench/ActionButton";
+import { withKeys } from "../workbench/actions";
 import { openRecording } from "../workbench/navigation";
 import { useView } from "../workbench/view";
+import { OPEN_FILE, SHOW_LIBRARY } from "../workbench/windowActions";
 
-const allRecordings = (window: Window) => backend.recordings("", window);
+const RECENT_COUNT = 12;
+
+const askRecent = () => backend.recordings("", { first: 0, count: RECENT_COUNT });
 
 export function RecordingList() {
-  const current = useView((view) => view.recording);
+  const { data: recent } = useAnswer(askRecent, LIBRARY);
+  const current = useView((view) => (view.screen === null ? view.recording : null));
+  const inLibrary = useView((view) => view.screen?.kind === "library");
   return (
     <>
       <div className="sidebar-heading">
         <h2 className="caption">Recordings</h2>
+        <ActionButton action={OPEN_FILE} icon={FolderOpen} />
       </div>
-      <VirtualList
-        className="sidebar-recordings"
-        fetchPage={allRecordings}
-        source={LIBRARY}
-        rowHeight={30}
-        itemKey={({ id }) => id}
-        empty={<p className="sidebar-empty">None yet</p>}
-        renderItem={({ id, title, modified, live }) => (
+      <div className="sidebar-recordings">
+        <button
+          type="button"
+          className="sidebar-item"
+          aria-label="Library"
+          aria-current={inLibrary}
+          title={withKeys(SHOW_LIBRARY.name, SHOW_LIBRARY)}
+          onClick={SHOW_LIBRARY.run}
+        >
+          <LibraryBig aria-hidden className="muted" />
+          <span className="sidebar-name">Library</span>
+          <span className="sidebar-detail">{recent && formatCount(recent.total)}</span>
+        </button>
+        {recent?.items.map(({ id, title, modified, live }) => (
           <button
+            key={id}
             type="button"
-            className="sidebar-item"
+            className="sidebar-item sidebar-recording"
             aria-current={id === current}
             title={title}
             onClick={() => openRecording(id)}
@@ -33,8 +48,8 @@ export function RecordingList() {
             {live && <span className="dot" data-tone="blue" />}
             <span className="sidebar-detail">{live ? "live" : formatWhen(modified)}</span>
           </button>
-        )}
-      />
+        ))}
+      </div>
     </>
   );
 }

@@ -5,6 +5,7 @@ import { newConversation } from "../workbench/navigation";
 import { useView } from "../workbench/view";
 import { AgentList } from "./AgentList";
 import { RecordingList } from "./RecordingList";
+import { StandInList } from "./StandInList";
 import { ThemeSwitch } from "./ThemeSwitch";
 import "./Sidebar.css";
 
@@ -20,6 +21,7 @@ export function Sidebar() {
         New conversation
       </Button>
       <AgentList />
+      <StandInList />
       <RecordingList />
       <ThemeSwitch />
     </nav>

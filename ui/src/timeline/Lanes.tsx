@@ -1,8 +1,8 @@
-import { memo, useCallback } from "react";
+import { memo, useCallback, useEffect, useRef } from "react";
 import { backend, type Lane, type RecordingId, type Window } from "../backend";
-import { formatCount, formatDuration, shortId } from "../widgets/format";
+import { formatCount, formatDuration } from "../widgets/format";
 import { STATE_TONES, stateWords } from "../widgets/StatePill";
-import { VirtualList } from "../widgets/VirtualList";
+import { VirtualList, type VirtualListHandle } from "../widgets/VirtualList";
 import { select, showTask, useView } from "../workbench/view";
 import "./Lanes.css";
 
@@ -15,12 +15,14 @@ type ScaledLane = Lane & { length: number };
 
 interface LanesProps {
   recording: RecordingId;
+  /** Of the whole recording, so that the pane does not move under the pointer while scrubbing. */
   taskCount: number;
-  /** From 0 to 1. */
-  cursor: number;
+  /** The task that was last written to. Null stands for the newest. */
+  liveTask: number | null;
 }
 
-export function Lanes({ recording, taskCount, cursor }: LanesProps) {
+export const Lanes = memo(function Lanes({ recording, taskCount, liveTask }: LanesProps) {
+  const list = useRef<VirtualListHandle<ScaledLane>>(null);
   const at = useView((view) => view.at);
   const fetchPage = useCallback(
     async (window: Window) => {
@@ -29,9 +31,16 @@ export function Lanes({ recording, taskCount, cursor }: LanesProps) {
     },
     [recording, at],
   );
+
+  useEffect(() => {
+    if (liveTask === null) list.current?.scrollToEnd();
+    else list.current?.reveal(liveTask);
+  }, [liveTask]);
+
   return (
     <div className="lanes" style={{ height: Math.min(taskCount, LANES_IN_SIGHT) * LANE_HEIGHT }}>
       <VirtualList
+        ref={list}
         fetchPage={fetchPage}
         source={recording}
         follow
@@ -40,11 +49,11 @@ export function Lanes({ recording, taskCount, cursor }: LanesProps) {
         renderItem={(lane) => <TaskLane lane={lane} />}
       />
       <div className="lanes-cursor-track">
-        <div style={{ left: `${cursor * 100}%` }} />
+        <div />
       </div>
     </div>
   );
-}
+});
 
 const TaskLane = memo(function TaskLane({ lane }: { lane: ScaledLane }) {
   const selected = useView((view) => view.selection?.task === lane.task);
@@ -53,11 +62,11 @@ const TaskLane = memo(function TaskLane({ lane }: { lane: ScaledLane }) {
     <div className="lane" data-selected={selected} style={{ height: LANE_HEIGHT }}>
       <button
         type="button"
-        className="lane-id mono clip"
-        title={lane.id}
+        className="lane-title clip"
+        title={`${lane.title}\n${lane.id}`}
         onClick={() => showTask(lane.task, lane.spans[0]?.position ?? 1)}
       >
-        {shortId(lane.id)}
+        {lane.title || lane.id}
       </button>
       <div className="lane-track">
         {lane.spans.map(({ state, position, start, end, duration }) => {
@@ -100,9 +109,6 @@ const TaskLane = memo(function TaskLane({ lane }: { lane: ScaledLane }) {
           />
         ))}
       </div>
-      <span className="lane-title clip" title={lane.title}>
-        {lane.title}
-      </span>
     </div>
   );
 });

@@ -2,23 +2,15 @@ import { type KeyboardEvent, type PointerEvent, useState } from "react";
 import { backend, type RecordingId } from "../backend";
 import { coalesce } from "../backend/coalesce";
 import { reportFailure } from "../widgets/Notices";
-import { moveTo, useView } from "../workbench/view";
+import { seek, travel } from "./playback";
 
-const STEPS: Record<string, number> = {
-  ArrowLeft: -1,
-  ArrowDown: -1,
-  ArrowRight: 1,
-  ArrowUp: 1,
-  PageDown: -25,
-  PageUp: 25,
-  Home: -Infinity,
-  End: Infinity,
-};
+const SCRUBBER_ID = "scrubber";
 
-/** Counts from the position asked for, not the one drawn, so that no press of a held key is lost. The end is live. */
-export function stepBy(frames: number, lastPosition: number): void {
-  const position = Math.max(1, (useView.getState().at ?? lastPosition) + frames);
-  moveTo(position >= lastPosition ? null : position);
+/** Single frames, which stepping by event passes over. The other keys are in the table of actions. */
+const STEPS: Record<string, number> = { ArrowDown: -1, ArrowUp: 1, PageDown: -25, PageUp: 25 };
+
+export function focusScrubber(): void {
+  document.getElementById(SCRUBBER_ID)?.focus();
 }
 
 interface ScrubberProps {
@@ -35,13 +27,13 @@ export function Scrubber({ recording, position, lastPosition, length, fraction }
   /** While dragging, the thumb stays under the pointer however far apart the frames are. */
   const [held, setHeld] = useState<number | null>(null);
 
-  function seek(event: PointerEvent) {
+  function drag(event: PointerEvent) {
     const { left, width } = event.currentTarget.getBoundingClientRect();
     const along = Math.max(0, Math.min(1, (event.clientX - left) / width));
     setHeld(along);
     enqueue(async () => {
-      if (along === 1) return moveTo(null);
-      await backend.positionAt(recording, Math.round(along * length)).then(moveTo, reportFailure);
+      if (along === 1) return seek(null);
+      await backend.positionAt(recording, Math.round(along * length)).then(seek, reportFailure);
     });
   }
 
@@ -49,11 +41,12 @@ export function Scrubber({ recording, position, lastPosition, length, fraction }
     const step = STEPS[event.key];
     if (!step) return;
     event.preventDefault();
-    stepBy(step, lastPosition);
+    travel((_, position) => position + step);
   }
 
   return (
     <div
+      id={SCRUBBER_ID}
       className="scrubber"
       role="slider"
       aria-label="Position"
@@ -66,9 +59,9 @@ export function Scrubber({ recording, position, lastPosition, length, fraction }
       onPointerDown={(event) => {
         if (event.button !== 0) return;
         event.currentTarget.setPointerCapture(event.pointerId);
-        seek(event);
+        drag(event);
       }}
-      onPointerMove={(event) => held !== null && seek(event)}
+      onPointerMove={(event) => held !== null && drag(event)}
       onLostPointerCapture={() => setHeld(null)}
     >
       <div className="scrubber-played" style={{ width: `${(held ?? fraction) * 100}%` }} />

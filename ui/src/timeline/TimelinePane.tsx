@@ -1,71 +1,92 @@
-import { SkipBack, StepBack, StepForward } from "lucide-react";
-import { useCallback } from "react";
-import { backend, type RecordingId } from "../backend";
+import { Keyboard } from "lucide-react";
+import { type ComponentType, type CSSProperties, useCallback } from "react";
+import { backend, type Note, type RecordingId } from "../backend";
 import { useAnswer } from "../backend/useAnswer";
-import { IconButton } from "../widgets/Button";
 import { formatCount, formatDuration } from "../widgets/format";
-import { moveTo, useView } from "../workbench/view";
+import { ActionButton } from "../workbench/ActionButton";
+import { withKeys } from "../workbench/actions";
+import { SHOW_KEYS } from "../workbench/KeysDialog";
+import { useView } from "../workbench/view";
 import { Lanes } from "./Lanes";
-import { Scrubber, stepBy } from "./Scrubber";
+import { NoteMarks, NoteText, useNotes } from "./notes";
+import { usePlayback } from "./playback";
+import { Scrubber } from "./Scrubber";
+import { Transport } from "./Transport";
+import { TRAVEL } from "./timeTravel";
 import "./TimelinePane.css";
 
-export function TimelinePane({ recording }: { recording: RecordingId }) {
+interface TimelinePaneProps {
+  recording: RecordingId;
+  /** Without it, the pane changes nothing in the recording. */
+  NoteEditor?: ComponentType<{ note?: Note }>;
+}
+
+export function TimelinePane({ recording, NoteEditor }: TimelinePaneProps) {
   const at = useView((view) => view.at);
+  const playhead = usePlayback((playback) => playback.axis);
+  const notes = useNotes(recording);
   const ask = useCallback(async () => {
     const [shown, axis, latest] = await Promise.all([
       backend.overview(recording, at),
       backend.timeline(recording, at, { first: 0, count: 0 }),
       at === null ? null : backend.overview(recording, null),
     ]);
-    // The pane is as tall as the whole recording needs, so that it does not move under the pointer while scrubbing.
     return { shown, axis, taskCount: (latest ?? shown).taskCount };
   }, [recording, at]);
   const { data } = useAnswer(ask, recording);
 
-  const { position = 0, lastPosition = 0, elapsed = 0, live = false } = data?.shown ?? {};
-  const fraction = at === null || !data?.axis.length ? 1 : data.axis.cursor / data.axis.length;
+  const {
+    position = 0,
+    lastPosition = 0,
+    elapsed = 0,
+    live = false,
+    latestTask = null,
+    taskCount = 0,
+  } = data?.shown ?? {};
+  const { length = 0, cursor = 0 } = data?.axis ?? {};
+  const fraction = at === null || length === 0 ? 1 : Math.min(1, (playhead ?? cursor) / length);
   return (
-    <section className="timeline" aria-label="Timeline">
+    <section className="timeline" aria-label="Timeline" style={{ "--cursor": `${fraction * 100}%` } as CSSProperties}>
       <div className="timeline-bar">
-        <IconButton icon={SkipBack} label="Go to the start" disabled={position <= 1} onClick={() => moveTo(1)} />
-        <IconButton
-          icon={StepBack}
-          label="Step back"
-          disabled={position <= 1}
-          onClick={() => stepBy(-1, lastPosition)}
-        />
-        <IconButton
-          icon={StepForward}
-          label="Step forward"
-          disabled={at === null}
-          onClick={() => stepBy(1, lastPosition)}
-        />
-        <Scrubber
-          recording={recording}
-          position={position}
-          lastPosition={lastPosition}
-          length={data?.axis.length ?? 0}
-          fraction={fraction}
-        />
-        <span className="timeline-position mono">
-          <span title="Frame">
-            {formatCount(position)} / {formatCount(lastPosition)}
-          </span>
-          <span title="Since the first frame">{formatDuration(elapsed)}</span>
-        </span>
+        <Transport />
+        <span className="spacer" />
+        <NoteText notes={notes} position={position} />
+        {NoteEditor && <NoteEditor note={notes.find((note) => note.position === position)} />}
+        <ActionButton action={SHOW_KEYS} icon={Keyboard} />
         <button
           type="button"
           className="pill timeline-live"
           data-tone={at !== null ? "accent" : live ? "red" : "grey"}
           aria-pressed={at === null}
-          title={at === null ? "Showing the latest frame" : "Return to the latest frame"}
-          onClick={() => moveTo(null)}
+          title={at === null ? "Showing the latest frame" : withKeys("Return to the latest frame", TRAVEL.live)}
+          onClick={TRAVEL.live.run}
         >
           <span className={at === null ? "dot" : "dot dot-hollow"} />
           Live
         </button>
       </div>
-      {!!data?.taskCount && <Lanes recording={recording} taskCount={data.taskCount} cursor={fraction} />}
+      <div className="timeline-axis">
+        <span className="timeline-position mono clip" title="The frame, and the time since the first">
+          {formatCount(position)} / {formatCount(lastPosition)} · {formatDuration(elapsed)}
+        </span>
+        <div className="timeline-track">
+          <Scrubber
+            recording={recording}
+            position={position}
+            lastPosition={lastPosition}
+            length={length}
+            fraction={fraction}
+          />
+          <NoteMarks notes={notes} length={length} />
+        </div>
+      </div>
+      {!!data?.taskCount && (
+        <Lanes
+          recording={recording}
+          taskCount={data.taskCount}
+          liveTask={latestTask === taskCount - 1 ? null : latestTask}
+        />
+      )}
     </section>
   );
 }

@@ -1,6 +1,7 @@
-import { History, Layers, type LucideIcon, Play, Workflow } from "lucide-react";
+import { FolderOpen, History, Layers, type LucideIcon, Play, Workflow } from "lucide-react";
 import logo from "../../../icons/icon.svg";
 import { WAYS_TO_AN_AGENT } from "../discovery/ways";
+import { chooseFileToOpen } from "../library/files";
 import { Button } from "../widgets/Button";
 import { tryDemo } from "./navigation";
 import "./Welcome.css";
@@ -29,6 +30,9 @@ export function Welcome() {
             {label}
           </Button>
         ))}
+        <Button icon={FolderOpen} onClick={chooseFileToOpen}>
+          Open a recording
+        </Button>
       </div>
       <div className="welcome-features">
         {FEATURES.map(([Icon, title, text]) => (

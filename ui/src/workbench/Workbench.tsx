@@ -2,19 +2,26 @@ import type { ReactNode } from "react";
 import { AddressBar } from "../address/AddressBar";
 import type { RecordingId } from "../backend";
 import { CardTab } from "../card/CardTab";
+import { Compare } from "../compare/Compare";
 import { Composer } from "../composer/Composer";
 import { Conversation } from "../conversation/Conversation";
 import { Inspector } from "../inspector/Inspector";
+import { Library } from "../library/Library";
+import { OriginBanner } from "../share/OriginBanner";
+import { ShareMenu } from "../share/ShareMenu";
 import { Sidebar } from "../sidebar/Sidebar";
 import { TasksTab } from "../tasks/TasksTab";
+import { NoteEditor } from "../timeline/NoteEditor";
 import { TimelinePane } from "../timeline/TimelinePane";
 import { Button } from "../widgets/Button";
 import { EmptyState } from "../widgets/EmptyState";
 import { ErrorBoundary } from "../widgets/ErrorBoundary";
 import { Tabs } from "../widgets/Tabs";
+import { useActions } from "./actions";
 import { stopWaiting } from "./navigation";
 import { type Tab, useView } from "./view";
 import { Welcome } from "./Welcome";
+import { WINDOW_ACTIONS } from "./windowActions";
 import "./Workbench.css";
 
 type Pane = (props: { recording: RecordingId }) => ReactNode;
@@ -27,20 +34,31 @@ const PANES: Record<Tab, Pane> = {
 const TABS = Object.keys(PANES) as Tab[];
 
 export function Workbench() {
-  const started = useView((view) => view.started);
   const recording = useView((view) => view.recording);
-  const connecting = useView((view) => view.connecting);
+  const screen = useView((view) => view.screen);
+  useActions(WINDOW_ACTIONS);
   return (
     <div className="workbench">
       <Sidebar />
       <main className="workbench-main">
-        <AddressBar />
-        {recording !== null && <RecordingPanes key={recording} recording={recording} />}
-        {recording === null && connecting !== null && <Connecting to={connecting} />}
-        {recording === null && connecting === null && started && <Welcome />}
+        <AddressBar>{recording !== null && screen === null && <ShareMenu recording={recording} />}</AddressBar>
+        <ErrorBoundary key={screen?.kind}>
+          {screen?.kind === "library" && <Library />}
+          {screen?.kind === "compare" && <Compare left={screen.left} right={screen.right} />}
+          {screen === null && <OpenRecording />}
+        </ErrorBoundary>
       </main>
     </div>
   );
+}
+
+function OpenRecording() {
+  const started = useView((view) => view.started);
+  const recording = useView((view) => view.recording);
+  const connecting = useView((view) => view.connecting);
+  if (recording !== null) return <RecordingPanes key={recording} recording={recording} />;
+  if (connecting !== null) return <Connecting to={connecting} />;
+  return started && <Welcome />;
 }
 
 function RecordingPanes({ recording }: { recording: RecordingId }) {
@@ -50,6 +68,7 @@ function RecordingPanes({ recording }: { recording: RecordingId }) {
   const Pane = PANES[tab];
   return (
     <>
+      <OriginBanner recording={recording} />
       <Tabs
         label="Views"
         variant="underlined"
@@ -73,7 +92,7 @@ function RecordingPanes({ recording }: { recording: RecordingId }) {
         )}
         <Inspector recording={recording} />
       </div>
-      <TimelinePane recording={recording} />
+      <TimelinePane recording={recording} NoteEditor={NoteEditor} />
     </>
   );
 }

@@ -1,18 +1,18 @@
 // The actions that change which recording or agent is shown. Each waits for the backend, and the last one asked for wins.
 
-import { backend, type Connected, type RecordingId } from "../backend";
+import { type AgentEntry, backend, type Connected, type Opened, type RecordingId } from "../backend";
 import { offerText } from "../composer/drafts";
 import { reportFailure } from "../widgets/Notices";
-import { useView, type View } from "./view";
+import { type Screen, useView, type View } from "./view";
 
-const UNSCRUBBED = { at: null, selection: null, scrollRequest: null };
+const UNSCRUBBED = { screen: null, at: null, selection: null, scrollRequest: null };
 
 let latestRequest = 0;
 
 /** Returns whether the view changed as asked. */
 async function navigate(connecting: string | null, load: () => Promise<Partial<View>>): Promise<boolean> {
   const request = ++latestRequest;
-  useView.setState({ connecting });
+  useView.setState({ connecting, ...(connecting !== null && { screen: null }) });
   const destination = await load().catch((thrown) => {
     if (request === latestRequest) reportFailure(thrown);
     return null;
@@ -45,8 +45,9 @@ export function reconnect(
   });
 }
 
-export function connectDemo(): Promise<boolean> {
-  return navigate("the demo agent", () => backend.connectDemo(useView.getState().recording).then(cardOf));
+export function switchToAgent({ address, demo }: AgentEntry): Promise<boolean> {
+  if (demo) return reconnect("the demo agent", backend.connectDemo);
+  return reconnect(address, (recording) => backend.connect(recording, address));
 }
 
 /** Leaves the user one key press from a first conversation. */
@@ -71,11 +72,43 @@ export async function newConversation(): Promise<void> {
   });
 }
 
-export function openRecording(recording: RecordingId): Promise<boolean> {
+async function viewOf(recording: RecordingId, position: number | null = null): Promise<Partial<View>> {
+  const { latestAddress, messageCount, lastPosition } = await backend.overview(recording, null);
+  return {
+    recording,
+    address: latestAddress,
+    connectProblem: null,
+    tab: messageCount > 0 ? "Conversation" : "Card",
+    ...(position !== null && { at: position < lastPosition ? position : null, scrollRequest: "end" }),
+  };
+}
+
+export function openRecording(recording: RecordingId, position: number | null = null): Promise<boolean> {
+  return navigate(null, () => viewOf(recording, position));
+}
+
+/** Takes the call itself, so that an import that ends after the user has gone elsewhere does not pull them back. */
+export function showOpened(opening: Opened | Promise<Opened>): Promise<boolean> {
   return navigate(null, async () => {
-    const { latestAddress, messageCount } = await backend.overview(recording, null);
-    return { recording, address: latestAddress, connectProblem: null, tab: messageCount > 0 ? "Conversation" : "Card" };
+    const { recording, imported } = await opening;
+    return { ...(await viewOf(recording)), origin: imported && { kind: "imported", recording, report: imported } };
   });
+}
+
+export function showRerun(original: RecordingId, connected: Connected): Promise<boolean> {
+  const origin = { kind: "rerun", recording: connected.recording, original } as const;
+  return navigate(null, async () => ({ ...cardOf(connected), tab: "Conversation", origin }));
+}
+
+/** Null returns to the open recording. */
+export function showScreen(screen: Screen | null): void {
+  stopWaiting();
+  useView.setState({ screen });
+}
+
+export function closeRecording(): void {
+  stopWaiting();
+  useView.setState({ recording: null, address: null, connectProblem: null, at: null, selection: null, tab: "Card" });
 }
 
 export function stopWaiting(): void {
@@ -87,7 +120,7 @@ export async function start(): Promise<void> {
   reportStorageProblems();
   const startup = await backend.startup().catch(reportFailure);
   if (startup?.problem) reportFailure(startup.problem);
-  if (startup?.recording) await openRecording(startup.recording);
+  if (startup?.recording) await showOpened({ recording: startup.recording, imported: startup.imported });
   if (startup?.connectTo) void connect(startup.connectTo);
   useView.setState({ started: true });
 }

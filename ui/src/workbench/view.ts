@@ -1,7 +1,7 @@
 // What the window is looking at. Every pane reads this one state; the data itself stays in the backend.
 
 import { create } from "zustand";
-import type { Problem, RecordingId } from "../backend";
+import type { ImportReport, Problem, RecordingId } from "../backend";
 
 export type Tab = "Card" | "Conversation" | "Tasks";
 
@@ -13,10 +13,21 @@ export interface Selection {
   unitKey?: string;
 }
 
+/** What takes the place of the open recording's panes. */
+export type Screen = { kind: "library" } | { kind: "compare"; left: RecordingId; right: RecordingId };
+
+/** How a recording has just come about, which is said above it until that is dismissed. */
+export type Origin = { recording: RecordingId } & (
+  | { kind: "imported"; report: ImportReport }
+  | { kind: "rerun"; original: RecordingId }
+);
+
 export interface View {
   /** False until it is known what to show first. */
   started: boolean;
   recording: RecordingId | null;
+  screen: Screen | null;
+  origin: Origin | null;
   /** The agent whose card is shown and to whom the composer writes. */
   address: string | null;
   /** What is being connected to. */
@@ -34,6 +45,8 @@ export interface View {
 export const useView = create<View>(() => ({
   started: false,
   recording: null,
+  screen: null,
+  origin: null,
   address: null,
   connecting: null,
   connectProblem: null,

@@ -1,0 +1,127 @@
+import { ArrowLeft, ArrowLeftRight } from "lucide-react";
+import { useCallback, useState } from "react";
+import {
+  backend,
+  type ComparedRow,
+  type Excerpt,
+  type RecordingEntry,
+  type RecordingId,
+  type Window,
+} from "../backend";
+import { LIBRARY, useAnswer } from "../backend/useAnswer";
+import { Button, IconButton } from "../widgets/Button";
+import { EmptyState } from "../widgets/EmptyState";
+import { Checkbox } from "../widgets/Form";
+import { formatWhen, plural } from "../widgets/format";
+import { VirtualList } from "../widgets/VirtualList";
+import { openRecording, showScreen } from "../workbench/navigation";
+import "./Compare.css";
+
+const ENTRIES_AT_A_TIME = 50;
+
+interface Sides {
+  left: RecordingId;
+  right: RecordingId;
+}
+
+export function Compare({ left, right }: Sides) {
+  const [onlyDifferences, setOnlyDifferences] = useState(false);
+  const [differenceCount, setDifferenceCount] = useState<number | null>(null);
+  const fetchPage = useCallback(
+    async (window: Window) => {
+      const { differenceCount, rows } = await backend.compare(left, right, onlyDifferences, window);
+      setDifferenceCount(differenceCount);
+      return { ...rows, items: rows.items.map((row, nth) => ({ ...row, index: rows.first + nth })) };
+    },
+    [left, right, onlyDifferences],
+  );
+  return (
+    <section className="screen compare" aria-label="Comparison">
+      <header className="screen-header">
+        <IconButton icon={ArrowLeft} label="Back to the recording" onClick={() => showScreen(null)} />
+        <h1>Compare</h1>
+        {differenceCount !== null && (
+          <span className="pill" role="status" data-tone={differenceCount > 0 ? "amber" : "green"}>
+            {differenceCount > 0 ? plural(differenceCount, "difference") : "No differences"}
+          </span>
+        )}
+        <span className="spacer" />
+        <Checkbox label="Only differences" checked={onlyDifferences} onChange={setOnlyDifferences} />
+        <Button icon={ArrowLeftRight} onClick={() => showScreen({ kind: "compare", left: right, right: left })}>
+          Swap sides
+        </Button>
+      </header>
+      <div className="compare-row compare-titles">
+        <span />
+        <SideTitle recording={left} />
+        <SideTitle recording={right} />
+      </div>
+      <VirtualList
+        fetchPage={fetchPage}
+        source={LIBRARY}
+        rowHeight={33}
+        itemKey={({ index }) => index}
+        empty={
+          <EmptyState title={onlyDifferences ? "No differences" : "Neither recording has a task"}>
+            Ids, timestamps, timing, chunk boundaries and the dialect do not count.
+          </EmptyState>
+        }
+        renderItem={(row) => <Row row={row} left={left} right={right} />}
+      />
+    </section>
+  );
+}
+
+async function findEntry(recording: RecordingId): Promise<RecordingEntry | undefined> {
+  for (let first = 0; ; first += ENTRIES_AT_A_TIME) {
+    const { items, total } = await backend.recordings("", { first, count: ENTRIES_AT_A_TIME });
+    const entry = items.find(({ id }) => id === recording);
+    if (entry || first + ENTRIES_AT_A_TIME >= total) return entry;
+  }
+}
+
+function SideTitle({ recording }: { recording: RecordingId }) {
+  const ask = useCallback(() => findEntry(recording), [recording]);
+  const { data: entry } = useAnswer(ask, LIBRARY);
+  return (
+    <div className="compare-side">
+      <h2 className="clip" title={entry?.title}>
+        {entry?.title}
+      </h2>
+      <p className="muted clip">{entry && [...entry.digest.agents, formatWhen(entry.modified)].join(" · ")}</p>
+    </div>
+  );
+}
+
+function Row({ row, left, right }: Sides & { row: ComparedRow }) {
+  return (
+    <div className="compare-row" data-differs={row.differs} data-heading={row.label === "Task"}>
+      <span className="compare-label">
+        {row.label}
+        {row.differs && <span className="compare-differs">differs</span>}
+      </span>
+      <Side recording={left} excerpt={row.left} tone="red" />
+      <Side recording={right} excerpt={row.right} tone="green" />
+    </div>
+  );
+}
+
+function Side({ recording, excerpt, tone }: { recording: RecordingId; excerpt: Excerpt | null; tone: string }) {
+  if (!excerpt) return <span className="compare-side compare-absent">Not in this recording</span>;
+  const { before, changed, after, position } = excerpt;
+  return (
+    <button
+      type="button"
+      className="compare-side"
+      data-tone={tone}
+      title="Open the recording here"
+      onClick={() => openRecording(recording, position)}
+    >
+      <span>
+        {before}
+        {changed && <mark>{changed}</mark>}
+        {after}
+      </span>
+    </button>
+  );
+}

@@ -1,0 +1,11 @@
+import { backend } from "../backend";
+import { reportFailure } from "../widgets/Notices";
+import { showOpened } from "../workbench/navigation";
+
+export function openFile(path: string): Promise<boolean> {
+  return showOpened(backend.openFile(path));
+}
+
+export function chooseFileToOpen(): void {
+  backend.choosePath(false).then((path) => path !== null && openFile(path), reportFailure);
+}
