@@ -5,7 +5,7 @@ use serde::Serialize;
 use specta::Type;
 use tauri_specta::{Builder, ErrorHandlingMode, Event, collect_commands, collect_events};
 
-use crate::commands::{agents, calls, files, replay, views};
+use crate::commands::{agents, calls, files, flow, replay, views};
 
 #[derive(Debug, Clone, Serialize, Type, Event)]
 pub struct Changed(pub Change);
@@ -15,6 +15,7 @@ pub fn builder() -> Builder<tauri::Wry> {
         .disable_serde_phases()
         .error_handling(ErrorHandlingMode::Throw)
         .events(collect_events![Changed])
+        .typ::<lens_app::page::PageData>()
         .commands(collect_commands![
             agents::agents,
             agents::forget_agent,
@@ -48,6 +49,25 @@ pub fn builder() -> Builder<tauri::Wry> {
             files::save_content,
             files::save_all,
             files::open_link,
+            flow::flow_graph,
+            flow::flow_sequence,
+            flow::flow_waterfall,
+            flow::mermaid,
+            flow::title,
+            flow::presentation,
+            flow::edit_step,
+            flow::set_fullscreen,
+            flow::watch_demo,
+            flow::save_attachment,
+            flow::start_tap,
+            flow::start_run,
+            flow::captures,
+            flow::program_output,
+            flow::stop_capture,
+            flow::export_otlp,
+            flow::send_otlp,
+            flow::page_contents,
+            flow::export_page,
             views::startup,
             replay::recordings,
             replay::rename_recording,

@@ -2,6 +2,9 @@
 
 use std::path::PathBuf;
 
+use lens_app::types::RecordingId;
+use lens_app::{Lens, Session};
+use lens_protocol::problem::Problem;
 use tauri::AppHandle;
 use tauri_plugin_dialog::DialogExt;
 use tokio::sync::oneshot;
@@ -27,4 +30,17 @@ pub async fn choose_to_open(app: &AppHandle, folder: bool) -> Option<PathBuf> {
         dialog.pick_file(done)
     }
     chosen.await.ok()??.into_path().ok()
+}
+
+/// Asks where to save, then writes what `make` makes of the recording. None if the user backed out.
+pub async fn export(
+    app: &AppHandle,
+    lens: &Lens,
+    recording: &RecordingId,
+    extension: &str,
+    make: impl FnOnce(&Session) -> Result<Vec<u8>, Problem>,
+) -> Result<Option<PathBuf>, Problem> {
+    let Some(path) = choose_file(app, &lens.file_name(recording, extension)).await else { return Ok(None) };
+    let session = lens.session(recording)?;
+    tokio::task::block_in_place(|| session.export(&path, &make(&session)?)).map(|()| Some(path))
 }

@@ -15,6 +15,8 @@ use lens_app::{Folders, Lens};
 use tauri::{Manager, RunEvent};
 use tauri_specta::Event;
 
+const PAGE_TEMPLATE: &str = include_str!(concat!(env!("OUT_DIR"), "/page/page.html"));
+
 /// What the program was started with: a recording's path or an agent's address.
 struct Launch {
     argument: Option<String>,

@@ -3,6 +3,7 @@
 pub mod agents;
 pub mod calls;
 pub mod files;
+pub mod flow;
 pub mod replay;
 pub mod views;
 

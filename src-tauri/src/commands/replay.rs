@@ -56,15 +56,14 @@ pub async fn save_recording(app: AppHandle, lens: Lens<'_>, recording: Recording
 #[tauri::command]
 #[specta::specta]
 pub async fn export_har(app: AppHandle, lens: Lens<'_>, recording: RecordingId) -> Outcome<Option<PathBuf>> {
-    let Some(path) = dialogs::choose_file(&app, &lens.file_name(&recording, "har")).await else { return Ok(None) };
-    lens.session(&recording)?.export_har(&path).map(|()| Some(path))
+    dialogs::export(&app, &lens, &recording, "har", lens_app::Session::har).await
 }
 
 /// By position. They change with the library.
 #[tauri::command]
 #[specta::specta]
 pub async fn notes(lens: Lens<'_>, recording: RecordingId) -> Outcome<Vec<Note>> {
-    lens.notes(&recording)
+    lens.session(&recording)?.notes()
 }
 
 /// An empty text makes a bookmark, and null removes it.

@@ -59,6 +59,38 @@ export const commands = {
 	saveAll: (recording: RecordingId, body: BodyAt) => __TAURI_INVOKE<string | null>("save_all", { recording, body }),
 	/**  Opens an http or https link in the system's browser, and refuses any other. */
 	openLink: (url: string) => __TAURI_INVOKE<null>("open_link", { url }),
+	flowGraph: (recording: RecordingId, at: number | null) => __TAURI_INVOKE<FlowGraph>("flow_graph", { recording, at }),
+	flowSequence: (recording: RecordingId, at: number | null, window: Window) => __TAURI_INVOKE<Page<FlowMessage>>("flow_sequence", { recording, at, window }),
+	flowWaterfall: (recording: RecordingId, at: number | null, window: Window) => __TAURI_INVOKE<Waterfall>("flow_waterfall", { recording, at, window }),
+	mermaid: (recording: RecordingId, at: number | null, diagram: Diagram) => __TAURI_INVOKE<string>("mermaid", { recording, at, diagram }),
+	title: (recording: RecordingId) => __TAURI_INVOKE<string>("title", { recording }),
+	/**  The steps of the whole recording, as far as it has got. */
+	presentation: (recording: RecordingId, withHidden: boolean, window: Window) => __TAURI_INVOKE<Page<Step>>("presentation", { recording, withHidden, window }),
+	/**  `key` is that of the step's message. No change is announced: ask for the steps again. */
+	editStep: (recording: RecordingId, key: string, edit: StepEdit) => __TAURI_INVOKE<null>("edit_step", { recording, key, edit }),
+	setFullscreen: (on: boolean) => __TAURI_INVOKE<null>("set_fullscreen", { on }),
+	/**
+	 *  Has the demo team write its report into a new recording, with no help from the user. It takes a few seconds
+	 *  after this returns.
+	 */
+	watchDemo: () => __TAURI_INVOKE<Connected>("watch_demo"),
+	/**  Saves what the window has drawn and handed over with `attachFile`. Returns null if the user backed out. */
+	saveAttachment: (attachment: number, filename: string) => __TAURI_INVOKE<string | null>("save_attachment", { attachment, filename }),
+	/**  Puts a tap on loopback in front of an agent. A null recording is a new one, and a null port any free one. */
+	startTap: (recording: RecordingId | null, upstream: string, port: number | null) => __TAURI_INVOKE<CaptureView>("start_tap", { recording, upstream, port }),
+	/**  Runs a command line, with no shell, and records the A2A calls that it makes. */
+	startRun: (recording: RecordingId | null, command: string, folder: string | null) => __TAURI_INVOKE<CaptureView>("start_run", { recording, command, folder }),
+	/**  They change with the library. A program that has ended stays until it is stopped. */
+	captures: () => __TAURI_INVOKE<CaptureView[]>("captures"),
+	/**  No change is announced: ask every so often while it is shown. */
+	programOutput: (capture: string) => __TAURI_INVOKE<ProgramOutput>("program_output", { capture }),
+	stopCapture: (capture: string) => __TAURI_INVOKE<null>("stop_capture", { capture }),
+	/**  Asks where to save. Returns the path, or null if the user backed out. */
+	exportOtlp: (recording: RecordingId) => __TAURI_INVOKE<string | null>("export_otlp", { recording }),
+	sendOtlp: (recording: RecordingId, collector: string) => __TAURI_INVOKE<null>("send_otlp", { recording, collector }),
+	pageContents: (recording: RecordingId, options: PageOptions) => __TAURI_INVOKE<PageContents>("page_contents", { recording, options }),
+	/**  Asks where to save. Returns the path, or null if the user backed out. */
+	exportPage: (recording: RecordingId, options: PageOptions) => __TAURI_INVOKE<string | null>("export_page", { recording, options }),
 	startup: () => __TAURI_INVOKE<Startup>("startup"),
 	/**  Newest first. With a query, only those that have the phrase in their title, agents, text or notes. */
 	recordings: (query: string, window: Window) => __TAURI_INVOKE<Page<RecordingEntry>>("recordings", { query, window }),
@@ -214,11 +246,34 @@ export type BodyAt = {
 	position: number,
 };
 
+export type CallStatus = {
+	/**  Counts the calls from 0. */
+	call: number,
+	task: number | null,
+	/**  The frame of its request. */
+	position: number,
+	/**  Its task's. A call without one is submitted, then completed by a bare message or failed. */
+	state: TaskState,
+	isActive: boolean,
+	duration: Millis,
+};
+
 export type Capabilities = {
 	streaming: boolean,
 	pushNotifications: boolean,
 	extendedCard: boolean,
 	stateTransitionHistory: boolean,
+};
+
+export type CaptureSource = 
+/**  Callers are to use `address` in place of `upstream`. */
+{ kind: "tap"; upstream: string; address: string } | { kind: "program"; command: string };
+
+/**  A tap or a program whose calls are being recorded. */
+export type CaptureView = {
+	id: string,
+	recording: RecordingId,
+	source: CaptureSource,
 };
 
 export type Card = {
@@ -263,6 +318,12 @@ export type Change =
 { kind: "library" };
 
 export type Changed = Change;
+
+/**  A file whose times were moved, because by its own clock an effect came before its cause. */
+export type ClockShift = {
+	file: string,
+	by: Millis,
+};
 
 export type ComparedRow = {
 	/**  Counts the tasks from 0. A task's first row is labelled "Task", and holds its title. */
@@ -325,6 +386,8 @@ export type Delivery =
 "polling" | 
 /**  One call that returns at once, then the agent's calls to the app's receiver. */
 "push";
+
+export type Diagram = "graph" | "sequence";
 
 /**  A recording in one line. It is cached in the file, and can always be worked out again. */
 export type Digest = {
@@ -404,6 +467,18 @@ export type ExchangeView = {
 	responseHeaders: ([string, string])[],
 };
 
+/**  What was said or delivered in a step, with no JSON. */
+export type Exhibit = {
+	/**  Such as "Delivered by Chart Maker". */
+	heading: string,
+	/**  Text, files and links. */
+	blocks: Block[],
+	/**  The first values of its data parts, each with its name. */
+	facts: ([string, string])[],
+	/**  Whether there is more than is shown. */
+	isPartial: boolean,
+};
+
 export type Extension = {
 	uri: string,
 	description: string | null,
@@ -432,6 +507,81 @@ export type Fix =
 /**  Open a page, such as one for signing in, in the browser. */
 { kind: "browse"; url: string };
 
+export type FlowCall = {
+	status: CallStatus,
+	depth: number,
+	from: number,
+	to: number,
+	title: string,
+	link: LinkView | null,
+	/**  On the timeline's axis. */
+	start: Millis,
+	end: Millis,
+	/**  The stretches of the axis in which it was waiting for calls of its own. */
+	waits: ([Millis, Millis])[],
+	/**  Its duration without those. */
+	ownTime: Millis,
+};
+
+export type FlowEdge = {
+	from: number,
+	to: number,
+	/**  The best among its calls; null where the caller is outside the system. */
+	link: LinkView | null,
+	callCount: number,
+	guessCount: number,
+	latest: CallStatus,
+	/**  What last went along it, in either direction. */
+	lastMessage: FlowMessage,
+};
+
+/**  The nodes and their places are those of the whole recording, so that nothing jumps while it plays. */
+export type FlowGraph = {
+	/**  Everything else names a node by its index here. Callers come before those that they first called. */
+	nodes: FlowNode[],
+	edges: FlowEdge[],
+};
+
+/**  One arrow of the sequence diagram. */
+export type FlowMessage = {
+	/**  Stays the same as the recording grows. */
+	key: string,
+	kind: FlowMessageKind,
+	/**  The sender, who for all but a request is the agent that was called. */
+	from: number,
+	to: number,
+	label: string,
+	/**  The state that ended the turn, for an outcome. */
+	state: TaskState | null,
+	isGuess: boolean,
+	call: number,
+	task: number | null,
+	position: number,
+	/**  On the timeline's axis. */
+	at: Millis,
+};
+
+export type FlowMessageKind = "request" | "artifact" | "outcome";
+
+export type FlowNode = {
+	kind: NodeKind,
+	name: string,
+	description: string | null,
+	/**  An agent's. */
+	address: string | null,
+	/**  How it was last called, such as "A2A 0.3 · JSON-RPC". */
+	interface: string | null,
+	column: number,
+	/**  Nodes in one column are at least 2 apart. */
+	row: number,
+	/**  Whether it has called or been called by this position. */
+	reached: boolean,
+	callCount: number,
+	activeCount: number,
+	/**  The latest call to it that is going on, or else the latest of all. */
+	latest: CallStatus | null,
+};
+
 export type FrameView = {
 	position: number,
 	/**  Such as "artifact update", "stream request" or "end". */
@@ -452,6 +602,8 @@ export type FrameView = {
 export type Heading = {
 	title: string,
 	agent: string,
+	/**  Who asked, if it was not the user. */
+	caller: string | null,
 	/**  Null until the agent names a task, and for good if it answers with a bare message. */
 	taskId: string | null,
 	state: TaskState | null,
@@ -467,6 +619,7 @@ export type ImportReport = {
 	skipped: number,
 	/**  Exchanges whose response the file does not hold. */
 	withoutBody: number,
+	clockShifts: ClockShift[],
 };
 
 export type Interface = {
@@ -532,6 +685,16 @@ export type LaneSpan = {
 	duration: Millis,
 };
 
+/**  What ties a call to its caller, strongest first. */
+export type LinkEvidence = "trace" | "program" | "reference" | "context" | "time";
+
+export type LinkView = {
+	evidence: LinkEvidence,
+	isGuess: boolean,
+	/**  The evidence in a sentence. */
+	because: string,
+};
+
 export type ListFilter = {
 	contextId: string | null,
 	state: TaskState | null,
@@ -559,7 +722,7 @@ export type MessageSource = "request" | "status" | "history" | "bare";
 
 export type MessageUnit = {
 	role: Role,
-	/**  "You", or the agent's name. */
+	/**  "You", or the name of an agent or a program. */
 	author: string,
 	source: MessageSource,
 	/**  The state that a status message came with. */
@@ -570,6 +733,10 @@ export type MessageUnit = {
 
 /**  A length of time, or a time since 1970 where the field says so. */
 export type Millis = number;
+
+export type NodeKind = "you" | 
+/**  A caller that is not known to be an agent. */
+"program" | "agent";
 
 /**  A bookmark, which has no text, or a note. */
 export type Note = {
@@ -601,6 +768,8 @@ export type Overview = {
 	latestTask: number | null,
 	taskCount: number,
 	messageCount: number,
+	/**  Messages to agents, by anyone. */
+	callCount: number,
 	/**  Whether an exchange is open or a task is being polled. */
 	live: boolean,
 };
@@ -611,6 +780,61 @@ export type Page<T> = {
 	/**  The index of `items[0]` in the whole list. */
 	first: number,
 	items: T[],
+};
+
+/**  The first `length` bytes of a blob. */
+export type PageContent = {
+	blob: number,
+	length: Size,
+	/**  Set only for an image. */
+	mediaType: string | null,
+	/**  For JSON that is not too large: every line as it starts, and its text once toggled. */
+	jsonRows: ([JsonRow, string])[] | null,
+};
+
+/**  What goes into a page, for the user to see beforehand. */
+export type PageContents = {
+	/**  Each with its address. */
+	agents: ([string, string])[],
+	messageCount: number,
+	stepCount: number,
+	noteCount: number,
+	frameCount: number,
+	/**  The files and data parts. */
+	attachments: ([string, Size])[],
+	size: Size,
+};
+
+export type PageData = {
+	title: string,
+	/**  In order of position; the last is the end. */
+	stops: PageStop[],
+	/**  Those that are not hidden, each with the graph at its position. */
+	steps: ([Step, FlowGraph])[],
+	notes: Note[],
+	/**  By position, from 1; empty unless they were asked for. */
+	frames: FrameView[],
+	contents: { [key in string]: PageContent },
+};
+
+export type PageOptions = {
+	/**  Every frame, with its exchange's headers. Secrets are masked in them. */
+	frames: boolean,
+	/**  The notes and bookmarks on the timeline. */
+	notes: boolean,
+};
+
+/**  The answers to the window's queries at one position, each list whole. */
+export type PageStop = {
+	overview: Overview,
+	conversation: Row[],
+	timeline: Timeline,
+	tasks: TaskView[],
+	graph: FlowGraph,
+	sequence: FlowMessage[],
+	waterfall: Waterfall,
+	/**  Whether a task has changed state since the stop before. */
+	changesState: boolean,
 };
 
 export type PartKind = "text" | "data" | "file" | "url" | 
@@ -663,6 +887,13 @@ export type ProblemKind =
 "brokenEvent" | "cut" | "stopped" | 
 /**  A call failed and was made again another way; other clients may not be so forgiving. */
 "workaround" | "storage";
+
+export type ProgramOutput = {
+	/**  The end of what it has printed. */
+	text: string,
+	/**  Such as "exit status: 1", once it has ended. */
+	ending: string | null,
+};
 
 export type Provider = {
 	organization: string | null,
@@ -832,6 +1063,23 @@ export type StateTime = {
 	duration: Millis,
 };
 
+export type Step = {
+	/**  Its key names the step, and its position is where to show the flow. */
+	message: FlowMessage,
+	caption: Words[],
+	edit: StepEdit,
+	exhibit: Exhibit | null,
+};
+
+/**  What the presenter has changed. It is stored in the recording: see `docs/recording-format.md`. */
+export type StepEdit = {
+	/**  A step's `caption` holds this already. */
+	caption: string | null,
+	/**  A line under the caption. */
+	note: string | null,
+	hidden: boolean,
+};
+
 export type Stride = 
 /**  A frame in which something was said. */
 "event" | 
@@ -915,11 +1163,24 @@ export type Unit = {
 
 export type Version = "0.1" | "0.2" | "0.3" | "1.0";
 
+export type Waterfall = {
+	/**  The stretch of the timeline's axis that the calls of the whole recording take. */
+	start: Millis,
+	end: Millis,
+	/**  Each call comes after the one that it was made for. */
+	rows: Page<FlowCall>,
+};
+
 /**  Which items of a list are wanted. */
 export type Window = {
 	/**  Null asks for the last `count` items, so that following a live list takes one call. */
 	first: number | null,
 	count: number,
+};
+
+export type Words = {
+	text: string,
+	isName: boolean,
 };
 
 /* Tauri Specta runtime */

@@ -6,7 +6,9 @@ import { type Attachment, type Change, type Content, commands, events, type Reco
 
 export type * from "./bindings";
 
-export type FileDrag = { kind: "over" } | { kind: "left" } | { kind: "dropped"; paths: string[] };
+/** `point` is in CSS pixels. */
+export type FileDrag =
+  { kind: "left" } | { kind: "over" | "dropped"; paths: string[]; point: { x: number; y: number } };
 
 function schemeUrl(route: string, query: Record<string, string>): string {
   return `${convertFileSrc("", "lens")}${route}?${new URLSearchParams(query)}`;
@@ -40,9 +42,14 @@ export const backend = {
   },
 
   onFilesDropped(listener: (drag: FileDrag) => void): () => void {
+    let paths: string[] = [];
     const listening = getCurrentWebview().onDragDropEvent(({ payload }) => {
-      if (payload.type === "drop") listener({ kind: "dropped", paths: payload.paths });
-      else listener({ kind: payload.type === "leave" ? "left" : "over" });
+      if (payload.type === "leave") return listener({ kind: "left" });
+      if (payload.type !== "over") paths = payload.paths;
+      // The position is called physical everywhere, and is so only on Windows.
+      const scale = navigator.platform.startsWith("Win") ? devicePixelRatio : 1;
+      const point = { x: payload.position.x / scale, y: payload.position.y / scale };
+      listener({ kind: payload.type === "drop" ? "dropped" : "over", paths, point });
     });
     return () => void listening.then((stop) => stop());
   },

@@ -50,6 +50,14 @@ impl Attachments {
         })
     }
 
+    /// Writes it to disk, and lets go of it.
+    pub fn save(&self, id: u32, path: &Path) -> Result<(), Problem> {
+        let part = self.part(id)?;
+        self.remove(id);
+        std::fs::write(path, part.bytes())
+            .map_err(|error| crate::folders::storage_problem("save the file", path, error))
+    }
+
     pub fn remove(&self, id: u32) {
         self.parts.lock().remove(&id);
     }

@@ -10,6 +10,7 @@ use lens_protocol::frame::{EndReason, RequestContext};
 use lens_protocol::model::TaskState;
 use lens_protocol::problem::{Problem, ProblemKind};
 use lens_protocol::query::Outcome;
+use lens_protocol::trace::TraceParent;
 use tokio_util::sync::CancellationToken;
 use url::Url;
 
@@ -148,6 +149,7 @@ impl Link {
         let mut request = route.request(call, number)?;
         request.url = redirected.unwrap_or(request.url);
         let url = request.url.clone();
+        request.headers.push(TraceParent::within(job.progress.trace, uuid::Uuid::new_v4().as_u128()).header());
         self.reference.credentials.apply(&mut request, self.card.as_ref());
         let context = RequestContext {
             address: Some(self.reference.address()),

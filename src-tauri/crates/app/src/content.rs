@@ -26,7 +26,7 @@ fn not_recorded(what: impl std::fmt::Display) -> Problem {
 }
 
 impl Session {
-    fn frame(&self, position: u32) -> Result<Frame, Problem> {
+    pub(crate) fn frame(&self, position: u32) -> Result<Frame, Problem> {
         let frame =
             self.store.file.lock().frame(position).map_err(|error| self.store.problem("read the recording", error))?;
         frame.ok_or_else(|| not_recorded(format!("frame {position}")))

@@ -16,6 +16,8 @@ use crate::session::Session;
 #[derive(Default)]
 pub struct Progress {
     pub stop: CancellationToken,
+    /// The W3C trace id that its calls carry.
+    pub trace: u128,
     /// The number of its latest exchange.
     pub exchange: Mutex<u32>,
     /// The task that it follows between exchanges, and how.
@@ -35,7 +37,8 @@ pub struct Job {
 
 impl Job {
     pub fn start(session: &Arc<Session>, time_limit: Option<Duration>) -> Self {
-        let progress = Arc::new(Progress { stop: session.store.halt.child_token(), ..Progress::default() });
+        let (stop, trace) = (session.store.halt.child_token(), uuid::Uuid::new_v4().as_u128());
+        let progress = Arc::new(Progress { stop, trace, ..Progress::default() });
         session.jobs.lock().push(progress.clone());
         let deadline = time_limit.and_then(|limit| Instant::now().checked_add(limit));
         Self { session: session.clone(), progress, deadline, is_patient: false, _running: session.tracker.token() }

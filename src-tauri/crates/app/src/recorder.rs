@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+use std::time::Instant;
 
 use lens_client::FrameSink;
 use lens_protocol::fold::{Fold, Heard};
@@ -53,6 +54,7 @@ enum Request {
     Report(oneshot::Sender<()>),
 }
 
+#[derive(Clone)]
 pub struct Recorder(mpsc::Sender<Request>);
 
 impl Store {
@@ -80,8 +82,7 @@ impl Store {
             .iter()
             .filter(|frame| frame.position > folded)
             .for_each(|frame| fold.push(frame, &mut |heard| listener.hear(heard)));
-        drop(fold);
-        if frames.iter().all(|frame| frame.kind == FrameKind::Event) { Ok(()) } else { self.cache_digest() }
+        Ok(())
     }
 
     pub fn cache_digest(&self) -> Result<(), Error> {
@@ -102,6 +103,7 @@ impl Store {
     }
 
     fn serve(&self, mut requests: mpsc::Receiver<Request>, listener: &mut dyn Listener) {
+        let mut digest = DigestUpkeep { is_stale: false, due: Instant::now() };
         while let Some(first) = requests.blocking_recv() {
             let (mut frames, mut waiting) = (Vec::new(), Vec::new());
             let mut next = Some(first);
@@ -112,8 +114,10 @@ impl Store {
                 }
                 next = if frames.len() < FRAMES_PER_TRANSACTION { requests.try_recv().ok() } else { None };
             }
-            if !frames.is_empty() && self.failure.get().is_none() {
-                if let Err(error) = self.record(&mut frames, listener) {
+            if self.failure.get().is_none() {
+                digest.is_stale |= frames.iter().any(|frame| frame.kind != FrameKind::Event);
+                let stored = if frames.is_empty() { Ok(()) } else { self.record(&mut frames, listener) };
+                if let Err(error) = stored.and_then(|()| digest.refresh(self, !waiting.is_empty())) {
                     self.failure.get_or_init(|| self.problem("write the recording", error));
                     self.halt.cancel();
                 }
@@ -123,6 +127,23 @@ impl Store {
             }
             waiting.into_iter().for_each(|reply| reply.send(()).unwrap_or_default());
         }
+    }
+}
+
+/// A digest takes longer as the recording grows, so under a flood of calls it gets a small share of the time.
+struct DigestUpkeep {
+    is_stale: bool,
+    due: Instant,
+}
+
+impl DigestUpkeep {
+    fn refresh(&mut self, store: &Store, is_awaited: bool) -> Result<(), Error> {
+        let began = Instant::now();
+        if self.is_stale && (is_awaited || began >= self.due) {
+            store.cache_digest()?;
+            (self.is_stale, self.due) = (false, began + 20 * began.elapsed());
+        }
+        Ok(())
     }
 }
 

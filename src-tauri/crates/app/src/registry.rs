@@ -1,7 +1,6 @@
 //! A registry of agents: a URL, a file or a folder that lists cards.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use lens_protocol::endpoint;
 use lens_protocol::problem::{Problem, ProblemKind};
@@ -11,7 +10,7 @@ use url::Url;
 
 use crate::address::Address;
 use crate::compose::read_file;
-use crate::folders::{Folders, storage_problem};
+use crate::folders::storage_problem;
 use crate::session::Session;
 use crate::types::{RegistryEntry, RegistrySummary};
 
@@ -43,7 +42,7 @@ impl Registry {
         let mut registry = Self { location: place.name(), url: None, listings: Vec::new(), skipped: Vec::new() };
         match place {
             Address::Web(url) => {
-                let session = Session::record(None, &Folders::random_key(), Arc::default(), Box::new(()))?;
+                let session = Session::scratch()?;
                 let with_credentials = crate::address::url_with_scheme(typed.trim())?;
                 let text = session.content(&session.clone().download(with_credentials.as_str()).await?)?;
                 registry.add(registry::read(&text, Some(&url)).map_err(not_a_registry)?, None);

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use bytes::Bytes;
 use lens_client::{Exchange, FrameSink};
 use lens_protocol::encode::WireRequest;
+use lens_protocol::fold::Fold;
 use lens_protocol::frame::{Frame, FrameKind, RequestContext};
 use lens_protocol::problem::{Problem, ProblemKind};
 use lens_protocol::query::{Moment, Outcome, Present};
@@ -28,7 +29,7 @@ pub struct Session {
     pub(crate) tracker: TaskTracker,
     /// By address.
     pub(crate) links: Mutex<HashMap<String, Arc<Link>>>,
-    recorder: Recorder,
+    pub(crate) recorder: Recorder,
     exchange_count: AtomicU32,
 }
 
@@ -101,20 +102,23 @@ impl Session {
 
     /// Reads the recording at a position, or live.
     pub fn view<T>(&self, at: Option<u32>, read: impl FnOnce(Moment<'_>) -> T) -> T {
-        let present = || {
-            let (jobs, others) = (self.jobs.lock(), self.store.other_writers.lock());
-            Present {
-                sources: others.iter().chain(self.store.source.get().filter(|_| !jobs.is_empty())).copied().collect(),
-                now: (!jobs.is_empty() || !others.is_empty()).then(lens_client::now),
-                followed: jobs.iter().filter_map(|job| *job.follows.lock()).collect(),
-            }
-        };
         let fold = self.store.fold.read();
-        read(at.map_or_else(|| fold.live(present()), |position| fold.at(position)))
+        read(at.map_or_else(|| fold.live(self.present(&fold)), |position| fold.at(position)))
+    }
+
+    fn present(&self, fold: &Fold) -> Present {
+        let (jobs, mut sources) = (self.jobs.lock(), self.store.other_writers.lock().clone());
+        let is_writing = |source: &u32| Some(source) == self.store.source.get() && self.store.failure.get().is_none();
+        sources.extend(fold.open_sources().filter(is_writing));
+        Present {
+            now: (!jobs.is_empty() || !sources.is_empty()).then(lens_client::now),
+            followed: jobs.iter().filter_map(|job| *job.follows.lock()).collect(),
+            sources,
+        }
     }
 
     pub fn is_live(&self) -> bool {
-        !self.jobs.lock().is_empty() || !self.store.other_writers.lock().is_empty()
+        self.present(&self.store.fold.read()).now.is_some()
     }
 
     /// The work on one task, or all of it.
@@ -195,7 +199,16 @@ impl Session {
         self.finished(number, None).await
     }
 
-    pub(crate) fn check_writable(&self) -> Result<(), Problem> {
+    /// Resolves once frames can no longer be stored.
+    pub async fn failure(&self) -> Problem {
+        self.store.halt.cancelled().await;
+        match self.check_writable() {
+            Err(problem) => problem,
+            Ok(()) => std::future::pending().await,
+        }
+    }
+
+    pub fn check_writable(&self) -> Result<(), Problem> {
         self.store.failure.get().cloned().map_or(Ok(()), Err)
     }
 

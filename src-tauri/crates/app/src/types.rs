@@ -101,6 +101,43 @@ pub struct ImportReport {
     pub skipped: u32,
     /// Exchanges whose response the file does not hold.
     pub without_body: u32,
+    pub clock_shifts: Vec<ClockShift>,
+}
+
+/// A file whose times were moved, because by its own clock an effect came before its cause.
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct ClockShift {
+    pub file: String,
+    pub by: Millis,
+}
+
+/// A tap or a program whose calls are being recorded.
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct CaptureView {
+    pub id: String,
+    pub recording: RecordingId,
+    pub source: CaptureSource,
+}
+
+#[derive(Debug, Clone, Serialize, Type)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum CaptureSource {
+    /// Callers are to use `address` in place of `upstream`.
+    Tap {
+        upstream: String,
+        address: String,
+    },
+    Program {
+        command: String,
+    },
+}
+
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct ProgramOutput {
+    /// The end of what it has printed.
+    pub text: String,
+    /// Such as "exit status: 1", once it has ended.
+    pub ending: Option<String>,
 }
 
 /// A recording that is being served as an agent.

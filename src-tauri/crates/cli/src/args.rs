@@ -1,5 +1,6 @@
 //! The commands and their flags. The doc comments are the help text.
 
+use std::ffi::OsString;
 use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -70,14 +71,21 @@ pub enum Command {
         /// The recording to create
         #[arg(long, value_name = "FILE")]
         record: PathBuf,
+        /// Leave every time as it is, even where a clock puts an effect before its cause
+        #[arg(long)]
+        keep_times: bool,
     },
-    /// Write a recording in another tool's format
-    Export {
-        file: PathBuf,
-        #[arg(long, value_enum)]
-        format: ExportFormat,
-        #[arg(long, value_name = "PATH")]
-        out: PathBuf,
+    /// Write a recording as a web page, a diagram, or in another tool's format
+    Export(Export),
+    /// Stand in front of an agent, and record the calls to it
+    Tap(Tap),
+    /// Run a program, and record the A2A calls that it makes
+    Run {
+        /// Create this recording, or add to it
+        #[arg(long, value_name = "FILE")]
+        record: PathBuf,
+        #[arg(required = true, trailing_var_arg = true)]
+        command: Vec<OsString>,
     },
     /// Serve a recording as a stand-in for the agent that it recorded
     Serve {
@@ -89,13 +97,59 @@ pub enum Command {
         #[arg(long)]
         instant: bool,
     },
-    /// Serve the scripted demo agent
-    DemoServer(Listen),
+    /// Serve the team of scripted demo agents; the lead is at the port
+    DemoServer {
+        #[command(flatten)]
+        listen: Listen,
+        /// Record the calls to the lead and within the team
+        #[arg(long, value_name = "FILE")]
+        record: Option<PathBuf>,
+    },
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum ExportFormat {
+    Html,
     Har,
+    Mermaid,
+    Otlp,
+}
+
+#[derive(Args)]
+pub struct Export {
+    pub file: PathBuf,
+    #[arg(long, value_enum)]
+    pub format: ExportFormat,
+    /// A file, or - for stdout; for otlp, also a collector's URL
+    #[arg(long, value_name = "PATH")]
+    pub out: PathBuf,
+    /// For html: include every frame and its headers
+    #[arg(long)]
+    pub with_frames: bool,
+    /// For html: include the notes and bookmarks
+    #[arg(long)]
+    pub with_notes: bool,
+    /// For mermaid: the agent graph, not the sequence diagram
+    #[arg(long)]
+    pub graph: bool,
+}
+
+#[derive(Args)]
+pub struct Tap {
+    /// The agent's address
+    #[arg(long, value_name = "URL")]
+    pub upstream: String,
+    #[command(flatten)]
+    pub listen: Listen,
+    /// The URL by which callers reach the tap, if it is behind a proxy or a mapped port
+    #[arg(long, value_name = "URL")]
+    pub public_url: Option<String>,
+    /// Answer a web page at this origin; repeatable
+    #[arg(long, value_name = "ORIGIN")]
+    pub allow_origin: Vec<String>,
+    /// Create this recording, or add to it
+    #[arg(long, value_name = "FILE")]
+    pub record: PathBuf,
 }
 
 #[derive(Args)]

@@ -12,8 +12,9 @@ use lens_protocol::rules::Severity;
 
 use crate::args::{Agent, CardCommand, Format, PushConfigCommand, Script, Send, TaskCommand};
 use crate::printer::Printer;
+use crate::signals::interruption;
 use crate::text::{Page, print};
-use crate::{interruption, message, recordings, show};
+use crate::{message, recordings, show};
 
 fn reference(agent: &Agent) -> Result<Reference, Problem> {
     let options = AgentOptions {
@@ -40,8 +41,7 @@ async fn recorded(
     work: impl AsyncFnOnce(&Job, &Reference) -> Result<(), Problem>,
 ) -> Result<(), Problem> {
     let reference = reference(agent)?;
-    let folders = agent.record.as_ref().and_then(|_| Folders::for_this_user().ok());
-    let key = folders.map_or_else(Folders::random_key, |folders| folders.fingerprint_key());
+    let key = if agent.record.is_some() { recordings::fingerprint_key() } else { Folders::random_key() };
     let session = Session::record(agent.record.as_deref(), &key, Arc::default(), Box::new(printer.clone()))?;
     let first = session.view(None, |moment| moment.position()) + 1;
     let job = Job::start(&session, agent.timeout);

@@ -1,23 +1,29 @@
-//! The commands that compare, import, export and serve recordings.
+//! The commands that compare, import and export recordings.
 
-use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use lens_app::page::{PageContents, PageOptions};
 use lens_app::{Folders, Session};
-use lens_protocol::problem::Problem;
-use lens_protocol::view::Excerpt;
+use lens_protocol::problem::{Problem, ProblemKind};
+use lens_protocol::view::{Diagram, Excerpt};
 use serde_json::json;
 
-use crate::args::Format;
+use crate::args::{Export, ExportFormat, Format};
 use crate::text::{Page, print};
 
 pub fn open(file: &Path) -> Result<Arc<Session>, Problem> {
     Session::open(file, &[], Arc::default())
 }
 
+pub fn fingerprint_key() -> Vec<u8> {
+    Folders::for_this_user().map_or_else(|_| Folders::random_key(), |folders| folders.fingerprint_key())
+}
+
 /// Returns whether there are any differences.
 pub fn diff(left: &Path, right: &Path, format: Format) -> Result<bool, Problem> {
+    // Exit code 1 says that they differ, so a file that cannot be read must not give it.
+    let open = |file| open(file).map_err(|problem| Problem { kind: ProblemKind::Input, ..problem });
     let rows = open(left)?.compare(&*open(right)?);
     let text =
         |side: &Option<Excerpt>| side.as_ref().map(|side| [&side.before[..], &side.changed, &side.after].concat());
@@ -54,9 +60,8 @@ pub fn diff(left: &Path, right: &Path, format: Format) -> Result<bool, Problem> 
     Ok(!differences.is_empty())
 }
 
-pub fn import(paths: &[PathBuf], record: &Path, format: Format) -> Result<(), Problem> {
-    let key = Folders::for_this_user().map_or_else(|_| Folders::random_key(), |folders| folders.fingerprint_key());
-    let report = lens_app::import(paths, record, &key)?;
+pub fn import(paths: &[PathBuf], record: &Path, keep_times: bool, format: Format) -> Result<(), Problem> {
+    let report = lens_app::import(paths, record, &fingerprint_key(), !keep_times)?;
     let mut page = Page::default();
     if format == Format::Json {
         print(format!("{}\n", json!(report)).as_bytes());
@@ -65,11 +70,44 @@ pub fn import(paths: &[PathBuf], record: &Path, format: Format) -> Result<(), Pr
     page.field("Exchanges", report.exchanges);
     page.field("Skipped", format!("{} that are not A2A", report.skipped));
     page.optional("Without a response body", Some(report.without_body).filter(|count| *count > 0));
+    report
+        .clock_shifts
+        .iter()
+        .for_each(|shift| page.field("Clock moved", format!("{} by {:+.3} s", shift.file, shift.by.0 / 1000.0)));
     page.print();
     Ok(())
 }
 
-pub async fn serve(file: &Path, from: Option<&str>, address: SocketAddr, instant: bool) -> Result<(), Problem> {
-    let script = open(file)?.script(from)?;
-    crate::listen_until_interrupted(script.serve(address, instant)).await
+pub async fn export(export: Export, page_template: &str) -> Result<(), Problem> {
+    let session = open(&export.file)?;
+    let bytes = match (export.format, export.out.to_str().filter(|out| out.contains("://"))) {
+        (ExportFormat::Otlp, Some(collector)) => return session.send_otlp(collector).await,
+        (ExportFormat::Otlp, None) => session.otlp(),
+        (ExportFormat::Har, _) => session.har()?,
+        (ExportFormat::Mermaid, _) => {
+            let diagram = if export.graph { Diagram::Graph } else { Diagram::Sequence };
+            session.view(None, |moment| moment.mermaid(diagram)).into()
+        }
+        (ExportFormat::Html, _) => {
+            let page = session
+                .web_page(page_template, PageOptions { frames: export.with_frames, notes: export.with_notes })?;
+            describe(&page.contents).eprint();
+            page.html.into()
+        }
+    };
+    if export.out == Path::new("-") {
+        print(&bytes);
+        return Ok(());
+    }
+    session.export(&export.out, &bytes)
+}
+
+fn describe(contents: &PageContents) -> Page {
+    let mut page = Page::default();
+    contents.agents.iter().for_each(|(name, address)| page.field("Agent", format!("{name} at {address}")));
+    page.field("Messages", contents.message_count);
+    contents.attachments.iter().for_each(|(name, size)| page.field("Attachment", format!("{name} ({} bytes)", size.0)));
+    page.field("Notes", contents.note_count);
+    page.field("Frames and headers", contents.frame_count);
+    page
 }

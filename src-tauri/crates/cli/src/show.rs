@@ -70,6 +70,13 @@ fn describe(summary: &Summary<'_>) -> Page {
         page.field("Task ID", "none");
         messages_of(&mut page, None);
     }
+    if !summary.hops.is_empty() {
+        page.gap();
+    }
+    for hop in &summary.hops {
+        let (evidence, doubt) = (serde_json::json!(hop.evidence), if hop.guess { ", a guess" } else { "" });
+        page.field("Hop", format!("{} to {} (by {}{doubt})", hop.from, hop.to, evidence.as_str().unwrap_or_default()));
+    }
     for problem in &summary.problems {
         page.gap();
         failure::describe(&mut page, "Problem", problem);

@@ -16,6 +16,11 @@ fn cause_of<'e>(error: &&'e (dyn Error + 'static)) -> Option<&'e (dyn Error + 's
 }
 
 pub fn ending(error: &reqwest::Error) -> Ending {
+    ending_of(error, error.is_connect() || error.is_builder())
+}
+
+/// `unconnected` says that the request never left.
+pub fn ending_of(error: &dyn Error, unconnected: bool) -> Ending {
     // The outermost error is left out: it repeats the URL, which may hold a key.
     let causes: Vec<_> = std::iter::successors(error.source(), cause_of).collect();
     let says = |words: &str| causes.iter().any(|cause| cause.to_string().contains(words));
@@ -24,11 +29,11 @@ pub fn ending(error: &reqwest::Error) -> Ending {
     };
     let reason = if causes.iter().any(is_refused) {
         EndReason::ConnectionRefused
-    } else if error.is_connect() && (causes.iter().any(|cause| cause.is::<rustls::Error>()) || says("tls handshake")) {
+    } else if unconnected && (causes.iter().any(|cause| cause.is::<rustls::Error>()) || says("tls handshake")) {
         EndReason::Tls
     } else if says("dns error") {
         EndReason::UnknownHost
-    } else if error.is_connect() || error.is_builder() {
+    } else if unconnected {
         EndReason::NoConnection
     } else if NOT_HTTP.iter().any(|words| says(words)) {
         EndReason::NotHttp

@@ -2,18 +2,21 @@
 //! every request that leaves is one that the caller made and the recording shows.
 
 mod failure;
+mod reading;
 
 use std::sync::OnceLock;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use bytes::Bytes;
+pub use failure::ending_of;
 use http_body_util::BodyExt;
 use lens_protocol::encode::WireRequest;
 use lens_protocol::endpoint::is_loopback;
 use lens_protocol::frame::{
-    EndReason, Ending, Frame, FrameKind, Headers, MAX_FRAME_BYTES, RequestContext, RequestHead, ResponseHead, header,
+    EndReason, Ending, Frame, FrameKind, Headers, RequestContext, RequestHead, ResponseHead, header,
 };
-use lens_protocol::framing::Splitter;
+pub use reading::Reading;
+
 use lens_protocol::grpc::is_grpc;
 use reqwest::header::HeaderMap;
 use tokio::time::Instant;
@@ -21,6 +24,8 @@ use tokio_util::sync::CancellationToken;
 use url::Url;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+/// Set by `a2a-lens run`, whose proxy is to see calls to loopback too.
+pub const PROXY_LOOPBACK_VARIABLE: &str = "A2A_LENS_PROXY_LOOPBACK";
 const USER_AGENT: &str = concat!("a2a-lens/", env!("CARGO_PKG_VERSION"));
 
 /// Takes the frames of an exchange, in order. While it waits, nothing more is read from the agent.
@@ -63,7 +68,7 @@ fn pool(url: &Url, grpc: bool) -> Result<reqwest::Client, Ending> {
         if grpc {
             builder = builder.http2_prior_knowledge().http2_adaptive_window(true).no_gzip();
         }
-        if loopback {
+        if loopback && std::env::var_os(PROXY_LOOPBACK_VARIABLE).is_none() {
             builder = builder.no_proxy();
         }
         builder.build().map_err(|error| failure::ending(&error))
@@ -90,12 +95,11 @@ impl Exchange {
         };
         sink.deliver(vec![self.frame(FrameKind::Request(head.into()), body.clone())]).await;
 
-        let mut splitter = Splitter::new(false, "");
-        let ending = self.receive(body, &mut splitter, sink).await.unwrap_or_else(|failure| failure);
-        let rest = splitter.finish().filter(|_| ending.reason != EndReason::TooLarge);
-        let whole_body = rest.clone().filter(|(kind, _)| *kind == FrameKind::Body).map(|(_, bytes)| bytes);
-        let last = rest.into_iter().chain([(FrameKind::End(ending.into()), Bytes::new())]);
-        sink.deliver(last.map(|(kind, bytes)| self.frame(kind, bytes)).collect()).await;
+        let mut reading = Reading::new(self.number);
+        let ending = self.receive(body, &mut reading, sink).await.unwrap_or_else(|failure| failure);
+        let last = reading.end(ending, now());
+        let whole_body = last.iter().find(|frame| frame.kind == FrameKind::Body).map(|frame| frame.bytes.clone());
+        sink.deliver(last).await;
         whole_body
     }
 
@@ -120,7 +124,7 @@ impl Exchange {
         }
     }
 
-    async fn receive(&self, body: Bytes, splitter: &mut Splitter, sink: &impl FrameSink) -> Result<Ending, Ending> {
+    async fn receive(&self, body: Bytes, reading: &mut Reading, sink: &impl FrameSink) -> Result<Ending, Ending> {
         let WireRequest { method, url, headers, .. } = &self.request;
         let method = method.parse().expect("methods are constants");
         let mut request = pool(url, is_grpc(headers))?.request(method, url.clone());
@@ -132,24 +136,17 @@ impl Exchange {
         }
         let (parts, mut body) = http::Response::from(self.wait_for_agent(request.send()).await?).into_parts();
         let head = ResponseHead { status: parts.status.as_u16(), headers: headers_of(&parts.headers) };
-        let content_type = header(&head.headers, "content-type").unwrap_or_default();
-        let is_call = self.context.purpose.is_none();
-        let is_stream =
-            is_call && parts.status.is_success() && (self.expects_stream || content_type.contains("event-stream"));
-        *splitter = Splitter::new(is_stream, content_type);
-        sink.deliver(vec![self.frame(FrameKind::Response(head.into()), Bytes::new())]).await;
+        let may_stream = self.context.purpose.is_none().then_some(self.expects_stream);
+        sink.deliver(vec![reading.head(head, may_stream, now())]).await;
 
         let mut ending = Ending::new(EndReason::Closed, "");
         while let Some(piece) = self.wait_for_agent(async { body.frame().await.transpose() }).await? {
             ending.trailers.extend(piece.trailers_ref().map(headers_of).unwrap_or_default());
-            splitter.push(piece.data_ref().map(|data| &data[..]).unwrap_or_default());
-            let time = now();
-            let events = std::iter::from_fn(|| splitter.next_event());
-            let events: Vec<_> = events.map(|bytes| Frame::new(self.number, time, FrameKind::Event, bytes)).collect();
+            let events = reading.bytes(piece.data_ref().map(|data| &data[..]).unwrap_or_default(), now());
             if !events.is_empty() {
                 sink.deliver(events).await;
             }
-            if splitter.pending_len() > MAX_FRAME_BYTES {
+            if reading.is_too_large() {
                 return Err(Ending::new(EndReason::TooLarge, ""));
             }
         }

@@ -99,3 +99,18 @@ impl Flaw {
         }
     }
 }
+
+/// What an agent is called by: the URL above its well-known folder, without a query that may hold a key.
+pub fn address_in(url: &str) -> String {
+    let bare = url.split(['?', '#']).next().unwrap_or_default();
+    let base = bare.split("/.well-known/").next().unwrap_or_default();
+    Url::parse(base).ok().filter(Url::has_host).map_or(base.into(), |url| {
+        format!("{}{}", url.origin().ascii_serialization(), url.path().trim_end_matches('/'))
+    })
+}
+
+/// The URL with another origin, such as `http://127.0.0.1:8080`.
+pub fn on_origin(url: &str, origin: &str) -> String {
+    let after_scheme = url.split_once("://").map_or(url, |(_, rest)| rest);
+    format!("{origin}{}", &after_scheme[after_scheme.find(['/', '?']).unwrap_or(after_scheme.len())..])
+}

@@ -19,7 +19,7 @@ pub fn ending(ending: &Ending, url: &str) -> Option<Problem> {
     let host = host_of(url);
     let unreachable = format!("Could not reach {host}");
     let (kind, title, cause, remedy) = match ending.reason {
-        EndReason::Closed | EndReason::Stopped | EndReason::Left => return None,
+        EndReason::Closed | EndReason::Stopped | EndReason::Left | EndReason::CallerLeft => return None,
         EndReason::UnknownHost => (
             Unreachable,
             unreachable,
@@ -118,6 +118,11 @@ pub fn response(head: &ResponseHead, body: &[u8], why: &str, operation: Operatio
             ProblemKind::SignIn,
             "A login page answered in place of the agent",
             "The agent is behind a sign-in. Call it with a token, or use an address that bypasses the page.",
+        ),
+        404 | 410 if operation == Operation::Download => (
+            ProblemKind::BadResponse,
+            "The file is not there",
+            "The link may have expired. Ask the agent for the file again.",
         ),
         404 | 405 | 410 if is_card => (
             ProblemKind::CardNotFound,

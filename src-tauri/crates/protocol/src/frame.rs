@@ -71,6 +71,43 @@ pub struct RequestContext {
     /// For a download, the URL as its part spells it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub part_url: Option<String>,
+    /// Set for another program's call, seen in passing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub capture: Option<Box<Capture>>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Capture {
+    /// The tap's origin, as the caller named it; none if the call was seen at the caller's end. The request's URL is
+    /// the agent's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tap: Option<String>,
+    /// Tells one machine's loopback from another's.
+    pub machine: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub caller: Option<Caller>,
+}
+
+/// The process that made a call.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Caller {
+    pub pid: u32,
+    pub name: String,
+    /// The ports that it listens on, if they could be found out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ports: Option<Vec<u16>>,
+}
+
+impl RequestHead {
+    pub fn tap(&self) -> Option<&str> {
+        self.context.capture.as_ref()?.tap.as_deref()
+    }
+
+    pub fn machine(&self) -> Option<&str> {
+        self.context.capture.as_ref().map(|capture| capture.machine.as_str())
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -110,6 +147,8 @@ pub enum EndReason {
     Stopped,
     /// By A2A Lens: the turn was over, and the server left the stream open.
     Left,
+    /// Another program's call, on which that program hung up.
+    CallerLeft,
     /// The user's time limit ran out.
     TimedOut,
     TooLarge,
@@ -130,6 +169,7 @@ impl EndReason {
             Self::Closed => "closed by the server",
             Self::Stopped => "stopped by you",
             Self::Left => "left open by the server, and closed from here",
+            Self::CallerLeft => "closed by the caller",
             Self::TimedOut => "timed out",
             Self::TooLarge => "too large",
             Self::Broken => "connection broken",

@@ -15,6 +15,7 @@ const MAX_OPEN_DEPTH: u32 = 12;
 const CLIP_BYTES: usize = 400;
 const PREVIEW_CHARS: usize = 80;
 
+#[derive(Clone)]
 struct Node<'a> {
     key: Key<'a>,
     text: &'a str,
@@ -22,6 +23,7 @@ struct Node<'a> {
     starts_open: bool,
 }
 
+#[derive(Clone)]
 enum Key<'a> {
     Root,
     Name(Cow<'a, str>),
@@ -29,10 +31,8 @@ enum Key<'a> {
 }
 
 pub fn rows(document: &[u8], toggled: &[u32], window: Window) -> serde_json::Result<Page<JsonRow>> {
-    let root: &RawValue = serde_json::from_slice(without_bom(document))?;
-    let id = |node: &Node<'_>| (node.text.as_ptr().addr() - document.as_ptr().addr()) as u32;
-    let mut visible = Vec::new();
-    let mut stack = vec![Node { key: Key::Root, text: root.get(), depth: 0, starts_open: true }];
+    let id = |node: &Node<'_>| node.id_in(document);
+    let (mut visible, mut stack) = (Vec::new(), vec![root(document)?]);
     while let Some(node) = stack.pop() {
         let open = has_children(node.text).then(|| node.starts_open != toggled.contains(&id(&node)));
         let before = stack.len();
@@ -46,6 +46,35 @@ pub fn rows(document: &[u8], toggled: &[u32], window: Window) -> serde_json::Res
     let wanted = visible.drain(range.start as usize..range.end as usize);
     let items = wanted.map(|(node, open, child_count)| row(id(&node), node, open, child_count)).collect();
     Ok(Page { total, first: range.start, items })
+}
+
+/// Every line, as it starts and with its text once toggled, for a page that has nobody to ask. None if there are
+/// more than `limit`, or it is not JSON.
+pub fn every_row(document: &[u8], limit: usize) -> Option<Vec<(JsonRow, String)>> {
+    let (mut rows, mut stack) = (Vec::new(), vec![root(document).ok()?]);
+    while let Some(node) = stack.pop() {
+        let (open, before) = (has_children(node.text).then_some(node.starts_open), stack.len());
+        if open.is_some() {
+            stack.extend(children(&node).ok()?.into_iter().rev());
+        }
+        let line = |open| row(node.id_in(document), node.clone(), open, stack.len() - before);
+        rows.push((line(open), line(open.map(|open| !open)).text));
+        if rows.len() + stack.len() > limit {
+            return None;
+        }
+    }
+    Some(rows)
+}
+
+fn root(document: &[u8]) -> serde_json::Result<Node<'_>> {
+    let root: &RawValue = serde_json::from_slice(without_bom(document))?;
+    Ok(Node { key: Key::Root, text: root.get(), depth: 0, starts_open: true })
+}
+
+impl Node<'_> {
+    fn id_in(&self, document: &[u8]) -> u32 {
+        (self.text.as_ptr().addr() - document.as_ptr().addr()) as u32
+    }
 }
 
 fn has_children(text: &str) -> bool {

@@ -21,4 +21,6 @@ pub mod problem;
 pub mod query;
 pub mod registry;
 pub mod rules;
+pub mod skew;
+pub mod trace;
 pub mod view;

@@ -47,6 +47,8 @@ rules! {
         "Put the full URL that clients use in the card, not the address that the server binds to.";
     CARD_NO_LEGACY_URL: "card.no-legacy-url", Note, "Clients of A2A 0.3 cannot use this card",
         "To serve them too, add a 0.3 interface and a top-level url.";
+    TAP_BREAKS_SIGNATURE: "tap.breaks-signature", Note, "Callers get a card whose signature no longer holds",
+        "Give a client that verifies signatures the agent's own card, and the tap's address as its endpoint.";
     UNRELEASED_SPELLING: "json.unreleased-spelling", Warning, "A spelling that no A2A release has",
         "Use the specification's name; the SDKs do not read this one.";
     SNAKE_CASE: "json.snake-case", Warning, "A field name in snake_case",

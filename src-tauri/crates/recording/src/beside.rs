@@ -1,5 +1,6 @@
-//! What a recording keeps beside its frames: the user's title and notes, and a cached digest.
+//! What a recording keeps beside its frames: the user's title, notes and captions, and a cached digest.
 
+use lens_protocol::query::StepEdits;
 use lens_protocol::view::Digest;
 use rusqlite::OptionalExtension;
 
@@ -33,6 +34,14 @@ impl Recording {
 
     pub fn set_digest(&self, digest: &Digest) -> Result<(), Error> {
         self.set_meta("digest", Some(&serde_json::to_string(digest)?))
+    }
+
+    pub fn step_edits(&self) -> Result<StepEdits, Error> {
+        Ok(self.meta("presentation")?.map(|json| serde_json::from_str(&json)).transpose()?.unwrap_or_default())
+    }
+
+    pub fn set_step_edits(&self, edits: &StepEdits) -> Result<(), Error> {
+        self.set_meta("presentation", Some(&serde_json::to_string(edits)?))
     }
 
     /// By position. A note with no text is a bookmark.

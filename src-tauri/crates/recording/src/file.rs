@@ -229,7 +229,9 @@ impl Recording {
     }
 
     /// Fills a new recording with the sources' frames, interleaved by time; each source keeps its own order.
-    pub fn merge(&mut self, sources: Vec<Source>) -> Result<(), Error> {
+    /// Returns the new position of each frame, by source.
+    pub fn merge(&mut self, sources: Vec<Source>) -> Result<Vec<Vec<u32>>, Error> {
+        let mut positions = vec![Vec::new(); sources.len()];
         let transaction = self.connection.transaction()?;
         let mut frames = Vec::new();
         for source in sources {
@@ -242,9 +244,12 @@ impl Recording {
         }
         frames.sort_by_key(|(time, ..)| *time);
         let mut insert = transaction.prepare(INSERT_FRAME)?;
-        frames.iter().try_for_each(|(_, number, frame)| store(&mut insert, frame, *number).map(drop))?;
+        for (_, number, frame) in &frames {
+            positions[frame.source as usize - 1].push(store(&mut insert, frame, *number)?);
+        }
         drop(insert);
-        Ok(transaction.commit()?)
+        transaction.commit()?;
+        Ok(positions)
     }
 
     /// Leaves WAL mode, so that the one file is the whole recording and opens in a read-only folder too.

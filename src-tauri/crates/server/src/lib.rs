@@ -1,11 +1,12 @@
 //! The A2A servers inside A2A Lens. They listen on loopback unless told otherwise.
 
+pub mod capture;
 mod demo;
 mod host;
 mod listen;
 pub mod push;
 mod stand_in;
 
-pub use demo::serve_demo;
-pub use host::Server;
+pub use demo::{DEMO_ANSWER, DEMO_REQUEST, serve_demo};
+pub use listen::{Guests, Server};
 pub use stand_in::serve_stand_in;

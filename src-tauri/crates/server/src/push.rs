@@ -14,7 +14,7 @@ use lens_protocol::frame::{Headers, MAX_FRAME_BYTES};
 use parking_lot::Mutex;
 use tokio::sync::{mpsc, oneshot};
 
-use crate::listen::{Listening, listen};
+use crate::listen::{Guests, Server};
 
 type Hooks = Arc<Mutex<HashMap<String, Hook>>>;
 
@@ -42,7 +42,7 @@ pub struct Delivery {
 
 /// Stops when it is dropped.
 pub struct PushReceiver {
-    listening: Listening,
+    listening: Server,
     hooks: Hooks,
 }
 
@@ -51,11 +51,14 @@ impl PushReceiver {
     pub async fn start(address: SocketAddr, public_host: Option<String>) -> io::Result<Self> {
         let hooks = Hooks::default();
         let router = Router::new().route("/push/{hook}", get(confirm).post(receive)).with_state(hooks.clone());
-        Ok(Self { listening: listen(address, router, public_host).await?, hooks })
+        Ok(Self {
+            listening: Server::route(address, router, Guests { public_host, ..Guests::default() }).await?,
+            hooks,
+        })
     }
 
     pub fn address(&self) -> SocketAddr {
-        self.listening.address
+        self.listening.socket
     }
 
     /// Servers of A2A 0.1 never send the token, so for them the path alone has to do.

@@ -16,7 +16,8 @@ use serde_json::{Value, json};
 use tokio::time::{Instant, sleep_until};
 
 use crate::host::tasks::{Refusal, Run, Tasks, new_id, refusal};
-use crate::host::{Agent, Response, Server};
+use crate::host::{self, Agent, Arrival, Response};
+use crate::listen::Server;
 
 struct StandIn {
     card: Card,
@@ -36,7 +37,7 @@ pub async fn serve_stand_in(address: SocketAddr, card: Card, turns: Vec<Turn>, i
         scripts[index].push(Arc::new(turn));
     }
     let plays = Mutex::new(vec![0; scripts.len()]);
-    Server::start(address, StandIn { card, scripts, instant, plays }, Router::new()).await
+    host::serve(address, StandIn { card, scripts, instant, plays }, Router::new()).await
 }
 
 /// Names, media types and metadata do not count, nor does white space around a text.
@@ -158,7 +159,7 @@ impl Agent for StandIn {
         json
     }
 
-    fn respond(&self, tasks: &Tasks, message: Message, _: String) -> Result<Response, Refusal> {
+    fn respond(&self, tasks: &Tasks, message: Message, _: Arrival) -> Result<Response, Refusal> {
         let (script, index) = self.turn_for(tasks, &message)?;
         let turn = self.scripts[script][index].clone();
         if let Some(error) = &turn.refusal {

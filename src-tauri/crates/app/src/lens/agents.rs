@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use lens_protocol::encode::Call;
-use lens_protocol::problem::{Fix, Problem, ProblemKind};
+use lens_protocol::problem::{Fix, Problem};
 use lens_protocol::view::{AgentView, Content};
-use lens_server::serve_demo;
 
 use super::Lens;
 use crate::address::Address;
@@ -28,7 +27,7 @@ pub struct KnownAgent {
 }
 
 impl Lens {
-    fn saved_agents(&self) -> Vec<SavedAgent> {
+    pub(super) fn saved_agents(&self) -> Vec<SavedAgent> {
         // Settings that cannot be read are reported at launch.
         self.library.settings().unwrap_or_default().agents
     }
@@ -140,10 +139,6 @@ impl Lens {
         Ok(())
     }
 
-    pub async fn connect_demo(&self, recording: Option<RecordingId>) -> Result<Connected, Problem> {
-        self.connect(recording, &self.start_demo().await?).await
-    }
-
     /// The link that the recording has to the agent, or a new one.
     pub(super) async fn link(&self, session: &Arc<Session>, address: &str) -> Result<Arc<Link>, Problem> {
         let existing = session.links.lock().get(address).cloned();
@@ -184,28 +179,5 @@ impl Lens {
     pub async fn fetch_url(&self, recording: &RecordingId, url: &str) -> Result<Content, Problem> {
         self.wake_if_demo(crate::web_url(url)?.origin().ascii_serialization()).await?;
         self.session(recording)?.download(url).await
-    }
-
-    /// The address to use, which is another one if the demo's port has been taken since it was saved.
-    async fn wake_if_demo(&self, address: String) -> Result<String, Problem> {
-        let is_demo = self.saved_agents().iter().any(|agent| agent.demo && agent.address == address);
-        if is_demo { self.start_demo().await } else { Ok(address) }
-    }
-
-    async fn start_demo(&self) -> Result<String, Problem> {
-        let saved = self.saved_agents().into_iter().find(|agent| agent.demo);
-        let port = saved.and_then(|agent| url::Url::parse(&agent.address).ok()?.port()).unwrap_or_default();
-        let start = || async {
-            match serve_demo(([127, 0, 0, 1], port).into()).await {
-                Err(_) => serve_demo(([127, 0, 0, 1], 0).into()).await,
-                started => started,
-            }
-        };
-        let demo = self.demo.get_or_try_init(start).await.map_err(|error| {
-            Problem::new(ProblemKind::Unreachable, "Could not start the demo agent")
-                .cause(error)
-                .remedy("Allow A2A Lens to listen on 127.0.0.1.")
-        })?;
-        Ok(demo.address())
     }
 }

@@ -1,7 +1,9 @@
 //! The app behind the window: the open recordings, and what the window can do with them.
 
 mod agents;
+mod captures;
 mod changes;
+mod demo;
 mod messages;
 mod recordings;
 mod replay;
@@ -31,7 +33,8 @@ use crate::types::{Opened, RecordingId, StandIn, Startup};
 
 pub struct Lens {
     library: Library,
-    sessions: Mutex<HashMap<RecordingId, Arc<Session>>>,
+    sessions: Arc<Mutex<HashMap<RecordingId, Arc<Session>>>>,
+    captures: Mutex<Vec<captures::Running>>,
     /// By address.
     known_agents: Mutex<HashMap<String, agents::KnownAgent>>,
     attachments: Attachments,
@@ -53,6 +56,7 @@ impl Lens {
         Self {
             library: Library::new(folders),
             sessions: Default::default(),
+            captures: Default::default(),
             known_agents: Default::default(),
             attachments: Default::default(),
             demo: Default::default(),
@@ -146,6 +150,7 @@ impl Lens {
 
     /// Ends all work and leaves every recording whole.
     pub async fn close(&self) {
+        self.stop_captures(|_| true).await;
         let sessions = std::mem::take(&mut *self.sessions.lock());
         for session in sessions.values() {
             session.close().await;

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use lens_protocol::problem::Problem;
-use lens_protocol::view::{Page, Window};
+use lens_protocol::view::{Page, StepEdit, Window};
 
 use super::Lens;
-use crate::files;
+use crate::import;
 use crate::search::Query;
-use crate::types::{Note, Opened, RecordingEntry, RecordingId};
+use crate::types::{Opened, RecordingEntry, RecordingId};
 
 impl Lens {
     /// Newest first. With a query, only those that have the phrase in their title, agents, text or notes.
@@ -45,12 +45,35 @@ impl Lens {
         renamed.map_err(|error| session.store.problem("rename the recording", error))
     }
 
-    /// A recording from elsewhere is only taken off the list.
-    pub async fn delete(&self, id: &RecordingId) -> Result<(), Problem> {
+    async fn close_recording(&self, id: &RecordingId) {
+        self.stop_captures(|capture| capture.recording == *id).await;
         let session = self.sessions.lock().remove(id);
         if let Some(session) = session {
             session.close().await;
         }
+    }
+
+    /// Removes a recording that was made for something that then did not start.
+    pub(super) async fn discard(&self, id: &RecordingId) -> Result<(), Problem> {
+        self.close_recording(id).await;
+        let path = self.library.path_of(id);
+        std::fs::remove_file(&path)
+            .map_err(|error| crate::folders::storage_problem("remove the empty recording", &path, error))
+    }
+
+    /// Changes one step of the recording's presentation.
+    pub fn edit_step(&self, id: &RecordingId, key: String, edit: StepEdit) -> Result<(), Problem> {
+        let session = self.session(id)?;
+        let mut edits = session.step_edits()?;
+        edits.insert(key, edit);
+        edits.retain(|_, edit| *edit != StepEdit::default());
+        let saved = session.store.file.lock().set_step_edits(&edits);
+        saved.map_err(|error| session.store.problem("save the step", error))
+    }
+
+    /// A recording from elsewhere is only taken off the list.
+    pub async fn delete(&self, id: &RecordingId) -> Result<(), Problem> {
+        self.close_recording(id).await;
         self.opened_elsewhere.lock().retain(|other| other != id);
         let deleted = if id.is_elsewhere() { Ok(()) } else { self.library.move_to_trash(id) };
         self.library_changed();
@@ -69,23 +92,14 @@ impl Lens {
 
     /// A recording is opened where it is; anything else is imported into the library.
     pub fn open_file(&self, path: &Path) -> Result<Opened, Problem> {
-        let (recording, imported) = if files::is_recording(path) {
+        let (recording, imported) = if import::is_recording(path) {
             (self.library.id_of(path)?, None)
         } else {
             let id = self.library.new_id()?;
-            let report = files::import(&[path.into()], &self.library.path_of(&id), self.fingerprint_key())?;
+            let report = import::import(&[path.into()], &self.library.path_of(&id), self.fingerprint_key(), true)?;
             (id, Some(report))
         };
         self.open_recording(&recording).map(|()| Opened { recording, imported })
-    }
-
-    pub fn notes(&self, id: &RecordingId) -> Result<Vec<Note>, Problem> {
-        let session = self.session(id)?;
-        let notes =
-            session.store.file.lock().notes().map_err(|error| session.store.problem("read the notes", error))?;
-        Ok(session.view(None, |moment| {
-            notes.into_iter().map(|(position, text)| Note { position, text, at: moment.axis_of(position) }).collect()
-        }))
     }
 
     /// An empty text makes a bookmark, and none removes it.

@@ -9,7 +9,7 @@ mod update;
 
 pub use card::read_card;
 pub(crate) use reply::error_code_in;
-pub use reply::{AgentError, Reply, error_name, read_reply, result_json};
+pub use reply::{AgentError, Reply, error_name, error_named, read_reply, result_json};
 pub use request::{Recognised, recognise};
 
 use crate::dialect::Shape;

@@ -24,33 +24,49 @@ pub struct AgentError {
     pub message: String,
 }
 
-/// Each code with its name in the specification and its `reason` in 1.0.
-const ERRORS: [(i32, &str, &str); 14] = [
-    (-32001, "TaskNotFoundError", "TASK_NOT_FOUND"),
-    (-32002, "TaskNotCancelableError", "TASK_NOT_CANCELABLE"),
-    (-32003, "PushNotificationNotSupportedError", "PUSH_NOTIFICATION_NOT_SUPPORTED"),
-    (-32004, "UnsupportedOperationError", "UNSUPPORTED_OPERATION"),
-    (-32005, "ContentTypeNotSupportedError", "CONTENT_TYPE_NOT_SUPPORTED"),
-    (-32006, "InvalidAgentResponseError", "INVALID_AGENT_RESPONSE"),
-    (-32007, "ExtendedAgentCardNotConfiguredError", "EXTENDED_AGENT_CARD_NOT_CONFIGURED"),
-    (-32008, "ExtensionSupportRequiredError", "EXTENSION_SUPPORT_REQUIRED"),
-    (-32009, "VersionNotSupportedError", "VERSION_NOT_SUPPORTED"),
-    (-32700, "JSONParseError", "PARSE_ERROR"),
-    (-32600, "InvalidRequestError", "INVALID_REQUEST"),
-    (-32601, "MethodNotFoundError", "METHOD_NOT_FOUND"),
-    (-32602, "InvalidParamsError", "INVALID_PARAMS"),
-    (-32603, "InternalError", "INTERNAL_ERROR"),
+/// An error as each binding spells it.
+pub struct KnownError {
+    pub code: i32,
+    pub name: &'static str,
+    pub reason: &'static str,
+    pub http_status: u16,
+    pub grpc_status: u32,
+}
+
+const fn known(code: i32, name: &'static str, reason: &'static str, http_status: u16, grpc_status: u32) -> KnownError {
+    KnownError { code, name, reason, http_status, grpc_status }
+}
+
+static ERRORS: [KnownError; 14] = [
+    known(-32001, "TaskNotFoundError", "TASK_NOT_FOUND", 404, 5),
+    known(-32002, "TaskNotCancelableError", "TASK_NOT_CANCELABLE", 400, 9),
+    known(-32003, "PushNotificationNotSupportedError", "PUSH_NOTIFICATION_NOT_SUPPORTED", 400, 9),
+    known(-32004, "UnsupportedOperationError", "UNSUPPORTED_OPERATION", 400, 9),
+    known(-32005, "ContentTypeNotSupportedError", "CONTENT_TYPE_NOT_SUPPORTED", 400, 3),
+    known(-32006, "InvalidAgentResponseError", "INVALID_AGENT_RESPONSE", 500, 13),
+    known(-32007, "ExtendedAgentCardNotConfiguredError", "EXTENDED_AGENT_CARD_NOT_CONFIGURED", 400, 9),
+    known(-32008, "ExtensionSupportRequiredError", "EXTENSION_SUPPORT_REQUIRED", 400, 9),
+    known(-32009, "VersionNotSupportedError", "VERSION_NOT_SUPPORTED", 400, 9),
+    known(-32700, "JSONParseError", "PARSE_ERROR", 400, 3),
+    known(-32600, "InvalidRequestError", "INVALID_REQUEST", 400, 3),
+    known(-32601, "MethodNotFoundError", "METHOD_NOT_FOUND", 404, 12),
+    known(-32602, "InvalidParamsError", "INVALID_PARAMS", 400, 3),
+    known(-32603, "InternalError", "INTERNAL_ERROR", 500, 13),
 ];
+
+pub fn error_named(code: i32) -> Option<&'static KnownError> {
+    ERRORS.iter().find(|known| known.code == code)
+}
 
 /// 0.1 gave the codes from -32006 other meanings.
 pub fn error_name(code: i32, version: Option<Version>) -> Option<&'static str> {
     let is_reused = version == Some(Version::V0_1) && (-32011..=-32006).contains(&code);
-    ERRORS.iter().find(|(known, ..)| *known == code && !is_reused).map(|(_, name, _)| *name)
+    error_named(code).filter(|_| !is_reused).map(|known| known.name)
 }
 
 /// The code of the error that a text names, by its reason or by the class name that Python's SDK puts first.
 pub(crate) fn error_code_in(text: &str) -> Option<i32> {
-    ERRORS.iter().find(|(_, name, reason)| text.starts_with(name) || text.contains(reason)).map(|(code, ..)| *code)
+    ERRORS.iter().find(|known| text.starts_with(known.name) || text.contains(known.reason)).map(|known| known.code)
 }
 
 /// The result as it was written, without a JSON-RPC envelope.

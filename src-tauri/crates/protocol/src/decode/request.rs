@@ -24,6 +24,23 @@ impl Recognised {
     pub fn shape(&self) -> Option<Shape> {
         Some(Shape::of(self.version?, self.binding?))
     }
+
+    /// For picking A2A out of other traffic. Any to-do list has a `GET /tasks`, and MCP has `tasks/get`, so a name
+    /// that is not A2A's alone has to be borne out by the rest.
+    pub fn is_a2a(&self, head: &RequestHead, response: &[u8]) -> bool {
+        let is_plain_path = self.binding == Some(Binding::Rest)
+            && matches!(self.operation, Operation::Get | Operation::List | Operation::ExtendedCard);
+        let holds_task = |json: Json<'_>| {
+            json.get("status")
+                .is_some_and(|status| status.str_at("state").is_some_and(|state| state.starts_with("TASK_STATE_")))
+        };
+        let borne_out =
+            || header(&head.headers, VERSION_HEADER).is_some() || Json::parse(response).is_ok_and(holds_task);
+        self.operation != Operation::Other
+            && head.method != "OPTIONS"
+            && !head.headers.iter().any(|(name, _)| name.starts_with("mcp-"))
+            && (!is_plain_path || borne_out())
+    }
 }
 
 pub fn recognise(head: &RequestHead, body: &[u8]) -> Recognised {

@@ -131,7 +131,7 @@ impl Body {
     }
 }
 
-fn clip(line: &str) -> String {
+pub fn clip(line: &str) -> String {
     match line.char_indices().nth(120) {
         Some((end, _)) => format!("{}…", &line[..end]),
         None => line.to_owned(),

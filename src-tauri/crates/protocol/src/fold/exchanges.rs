@@ -92,19 +92,22 @@ impl Fold {
             task: None,
             reply: None,
             download: None,
+            set_out: self.position(),
+            echoes: None,
+            hop: None,
         });
         match self.exchanges[index].call.operation {
-            Operation::Card => return self.begin_card_attempt(index),
+            Operation::Card => self.begin_card_attempt(index),
             Operation::Download => return,
-            _ => {}
+            _ => self.exchanges[index].agent = Some(self.agent_called(index)),
         }
-        let agent = self.agent_called(index);
-        self.exchanges[index].agent = Some(agent);
         if self.exchanges[index].call.operation == Operation::Webhook {
             self.delivered(index, frame, listener);
+        } else if let Some(earlier) = self.first_sight(index, frame, message.as_ref()) {
+            self.echo(index, earlier);
         } else if let Some(earlier) = self.exchanges[index].retries {
             self.take_over(index, earlier);
-        } else if self.exchanges[index].is_about_a_task() {
+        } else if let Some(agent) = self.exchanges[index].agent.filter(|_| self.exchanges[index].is_about_a_task()) {
             let named = self.exchanges[index].call.task_id.as_ref();
             let task = named.and_then(|id| self.agents[agent].tasks.get(id)).copied();
             if let Some(task) = task {
@@ -112,6 +115,7 @@ impl Fold {
             }
             if let Some(message) = message {
                 self.message_sent(index, task, message);
+                self.begin_hop(index, agent, frame.time);
             }
         }
     }
@@ -130,6 +134,7 @@ impl Fold {
     /// A second try goes on where the first was, and the first one's failure is no longer the last word.
     fn take_over(&mut self, index: usize, earlier: usize) {
         self.exchanges[index].message = self.exchanges[earlier].message;
+        self.hand_over_hop(earlier, index);
         let (before, after) = (&self.exchanges[earlier], &self.exchanges[index]);
         let (Some(thread), Some(failure)) = (before.thread, before.problem) else { return };
         let (title, rule) = match after.dialect().filter(|dialect| Some(dialect) != before.dialect().as_ref()) {
@@ -246,9 +251,7 @@ impl Fold {
 
     pub(super) fn end(&mut self, index: usize, ending: &Ending, listener: &mut dyn FnMut(Heard<'_>)) {
         let position = self.position();
-        if self.exchanges[index].ending.is_some() {
-            return;
-        }
+
         self.exchanges[index].ending = Some((position, ending.clone()));
         let Some(problem) = self.failure(index, ending) else {
             let exchange = &self.exchanges[index];

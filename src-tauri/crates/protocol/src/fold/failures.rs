@@ -48,7 +48,7 @@ impl Fold {
         if fault.as_ref().is_some_and(|fault| fault.kind == ProblemKind::Refused) {
             return fault;
         }
-        if matches!(ending.reason, EndReason::Stopped | EndReason::Left) {
+        if matches!(ending.reason, EndReason::Stopped | EndReason::Left | EndReason::CallerLeft) {
             return None;
         }
         let is_over = matches!(ending.reason, EndReason::Closed | EndReason::Broken);
@@ -84,6 +84,7 @@ impl Fold {
         let is_plain_http = ending.reason == EndReason::Tls && !ending.detail.contains("certificate");
         match exchange.call.operation {
             Operation::Download | Operation::Webhook => Vec::new(),
+            _ if exchange.request.context.capture.is_some() => Vec::new(),
             _ if is_login_page => vec![Fix::Browse { url: url.into() }],
             Operation::Card => {
                 let typed = exchange.request.context.address.as_deref().and_then(|typed| Url::parse(typed).ok());

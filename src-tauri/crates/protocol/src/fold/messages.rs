@@ -138,6 +138,7 @@ impl Fold {
             body: self.bodies.len(),
             metadata,
             addressed: (role == Role::User).then(|| message.into()),
+            hop: None,
         };
         self.messages.push(record);
         self.bodies.push(body);

@@ -7,16 +7,19 @@
 mod agents;
 mod artifacts;
 pub(crate) mod body;
+mod echoes;
 mod exchanges;
 mod failures;
+mod hops;
+mod links;
 mod messages;
 pub(crate) mod records;
 mod tasks;
 pub(crate) mod text;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
-use records::{Agent, ArtifactRecord, CardRecord, Exchange, MessageRecord, Place, TaskRecord, Thread, Tick};
+use records::{Agent, ArtifactRecord, CardRecord, Exchange, Hop, MessageRecord, Place, TaskRecord, Thread, Tick};
 
 use crate::decode::Reply;
 use crate::dialect::{Operation, Shape};
@@ -53,6 +56,11 @@ pub struct Fold {
     /// By address.
     pub(crate) places: HashMap<String, Place>,
     pub(crate) agents: Vec<Agent>,
+    /// The agent at each endpoint, for calls that were recorded without an address.
+    endpoints: HashMap<String, usize>,
+    unechoed: HashMap<u64, Vec<echoes::Sight>>,
+    pub(crate) hops: Vec<Hop>,
+    open_hops: BTreeSet<usize>,
     pub(crate) cards: Vec<CardRecord>,
     pub(crate) threads: Vec<Thread>,
     pub(crate) tasks: Vec<TaskRecord>,
@@ -89,11 +97,24 @@ impl Fold {
         let exchange = self.exchange_index.get(&key).copied();
         self.tick(frame, exchange);
         let Some(exchange) = exchange else { return };
+        // A tap changes the card, so both sights of that are read.
+        let is_echo = self
+            .exchanges
+            .get(exchange)
+            .is_some_and(|seen| seen.echoes.is_some() && seen.call.operation != Operation::Card);
         match &frame.kind {
             FrameKind::Request(head) => self.begin(frame, head, listener),
             FrameKind::Response(head) => self.exchanges[exchange].response = Some((self.position(), (**head).clone())),
+            _ if self.exchanges[exchange].ending.is_some() => {}
+            FrameKind::Body | FrameKind::Event if is_echo => self.label_frame("seen at the other end too"),
             FrameKind::Body | FrameKind::Event => self.receive(exchange, frame, listener),
+            FrameKind::End(ending) if is_echo => {
+                self.exchanges[exchange].ending = Some((self.position(), (**ending).clone()))
+            }
             FrameKind::End(ending) => self.end(exchange, ending, listener),
+        }
+        if !is_echo {
+            self.advance_hops(exchange, frame.time);
         }
     }
 

@@ -8,7 +8,8 @@ use crate::decode::{Recognised, Reply};
 use crate::frame::{Ending, RequestHead, ResponseHead};
 use crate::model::{Message, Part, RawJson, Role, TaskState};
 use crate::problem::Problem;
-use crate::view::{Card, MessageSource};
+use crate::trace::TraceParent;
+use crate::view::{Card, LinkEvidence, MessageSource};
 
 /// Values that each hold from a position on, in the order of those positions.
 #[derive(Debug, Clone)]
@@ -95,6 +96,58 @@ pub struct Exchange {
     /// An answer that is no part of a conversation, such as a list of tasks.
     pub reply: Option<Box<Reply>>,
     pub download: Option<Box<Part>>,
+    /// Where the call was first seen, from either end.
+    pub set_out: u32,
+    /// From when it has been only a second sight of another exchange, whose frames are read in its place.
+    pub echoes: Option<(u32, usize)>,
+    /// The hop that it began, if it sent a message.
+    pub hop: Option<usize>,
+}
+
+/// A message to an agent, and the agent's turn in answer to it.
+#[derive(Debug)]
+pub struct Hop {
+    pub since: u32,
+    /// By its source's clock, in which order holds even where several processes have raced to store their frames.
+    pub start: i64,
+    pub agent: usize,
+    /// Another one takes over when it is tried again.
+    pub exchange: History<usize>,
+    /// Every exchange in which it was seen.
+    pub sights: Vec<usize>,
+    pub trace: Option<TraceParent>,
+    pub task: Option<(u32, usize)>,
+    pub link: History<Link>,
+    pub end: History<Option<HopEnd>>,
+    /// When its agent was last heard from, by the source's clock.
+    pub heard: History<i64>,
+    /// The agents that it has been taken to call.
+    pub callees: Vec<usize>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct HopEnd {
+    pub time: i64,
+    /// None after a bare message, or a failure of the call itself.
+    pub state: Option<TaskState>,
+}
+
+/// Who made a hop, and how that is known.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Link {
+    pub from: Party,
+    /// The hop that the caller was answering.
+    pub parent: Option<usize>,
+    pub evidence: Option<LinkEvidence>,
+    pub is_guess: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Party {
+    You,
+    /// By name.
+    Program(String),
+    Agent(usize),
 }
 
 /// An address, as the user gave it.
@@ -109,8 +162,10 @@ pub struct Place {
 pub struct Agent {
     pub since: u32,
     pub address: String,
-    /// The endpoint that it was first known by.
-    pub url: String,
+    /// The endpoint that it was first known by, until a tap shows that this was the tap's.
+    pub url: History<String>,
+    /// The machine whose tap it is behind.
+    pub machine: Option<String>,
     pub cards: History<usize>,
     /// By id.
     pub tasks: HashMap<String, usize>,
@@ -193,6 +248,7 @@ pub struct TaskRecord {
     /// By id.
     pub artifacts: HashMap<String, usize>,
     pub first_artifact: Option<u32>,
+    pub latest_hop: Option<usize>,
 }
 
 #[derive(Debug)]
@@ -205,6 +261,8 @@ pub struct MessageRecord {
     pub metadata: Option<RawJson>,
     /// For a user's message, its ids and references, so that it can be sent again.
     pub addressed: Option<Box<Message>>,
+    /// The hop that sent it.
+    pub hop: Option<usize>,
 }
 
 #[derive(Debug)]

@@ -61,7 +61,7 @@ impl Fold {
     /// Whether the observer may be reporting something older than what another has reported since it set out.
     pub(super) fn may_lag(&self, task: usize, observer: Observer, report: Report) -> bool {
         let set_out = match observer {
-            Observer::Exchange(exchange) => self.exchanges[exchange].since,
+            Observer::Exchange(exchange) => self.exchanges[exchange].set_out,
             Observer::Push => self.tasks[task].turn_began,
         };
         report.by != observer && report.position > set_out
@@ -149,6 +149,7 @@ impl Fold {
             turn_began,
             artifacts: Default::default(),
             first_artifact: None,
+            latest_hop: None,
         });
         task
     }

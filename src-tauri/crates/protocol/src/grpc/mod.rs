@@ -96,3 +96,16 @@ pub fn error(trailers: &Headers) -> Option<(u32, AgentError)> {
         error_code_in(&String::from_utf8_lossy(&details.unwrap_or_default())).or(error_code_in(&text)).or(by_status);
     Some((status, AgentError { code, message: format!("{text} (gRPC status {status})").trim_start().into() }))
 }
+
+/// The value of `grpc-status-details-bin`: a `google.rpc.Status` that holds one `ErrorInfo`.
+pub fn error_details(status: u32, reason: &str) -> String {
+    use prost::encoding::{bytes, string, uint32};
+    let (mut info, mut any, mut whole) = (Vec::new(), Vec::new(), Vec::new());
+    string::encode(1, &reason.into(), &mut info);
+    string::encode(2, &"a2a-protocol.org".into(), &mut info);
+    string::encode(1, &"type.googleapis.com/google.rpc.ErrorInfo".into(), &mut any);
+    bytes::encode(2, &info, &mut any);
+    uint32::encode(1, &status, &mut whole);
+    bytes::encode(3, &any, &mut whole);
+    STANDARD_NO_PAD.encode(whole)
+}

@@ -8,7 +8,11 @@ use crate::frame::{EndReason, header};
 use crate::problem::{Problem, ProblemKind};
 use crate::view::{AgentView, Attempt, CardView, Target, TargetKind};
 
-impl Moment<'_> {
+impl<'a> Moment<'a> {
+    pub(super) fn agent_url(&self, agent: usize) -> &'a str {
+        self.fold.agents[agent].url.at(self.position).map_or("", String::as_str)
+    }
+
     pub(super) fn agent_index(&self, address: &str) -> Option<usize> {
         self.fold.places.get(address)?.agent.at(self.position).copied()
     }

@@ -80,6 +80,7 @@ impl Moment<'_> {
                 (Connection::WaitingForYou, "Nothing is open until you answer".into())
             }
             (.., None) => (Connection::Cut, "The recording stopped while this was open".into()),
+            (.., Some(EndReason::CallerLeft)) if task.is_some() => (Connection::Detached, "The caller hung up".into()),
             (.., Some(EndReason::Stopped)) => (Connection::StoppedByYou, "The agent was not told".into()),
             _ if task.is_none() => (Connection::Finished, format!("{what}, with a message and no task")),
             _ => (Connection::Detached, "Nothing is open; the task may have moved on".into()),

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::Moment;
 use super::content::ContentKey;
+use super::sections::Section;
 use crate::fold::body::Segment;
-use crate::fold::records::{ArtifactRecord, Entry, EntryKind, Thread};
+use crate::fold::records::{ArtifactRecord, Entry, EntryKind, Party, Thread};
 use crate::markdown;
 use crate::model::Role;
 use crate::view::{
@@ -32,6 +33,12 @@ impl Moment<'_> {
         artifact.name.at(self.position).unwrap_or(&artifact.id)
     }
 
+    pub(super) fn last_change(&self, artifact: &ArtifactRecord) -> u32 {
+        let since = |marks: Option<u32>| marks.unwrap_or_default();
+        let grown = self.fold.bodies[self.shown_body(artifact)].chunks.until(self.position).last().map(|(at, _)| *at);
+        since(grown).max(since(artifact.shown.until(self.position).last().map(|(at, _)| *at)))
+    }
+
     fn row_count(&self, entry: &Entry) -> u32 {
         match entry.kind {
             EntryKind::Message { rows, .. } => rows,
@@ -42,26 +49,37 @@ impl Moment<'_> {
         }
     }
 
-    /// With its heading. A thread whose entries moved to their task's has none.
-    fn thread_row_count(&self, thread: &Thread) -> u32 {
-        let rows: u32 = self.entries(thread).map(|entry| self.row_count(entry)).sum();
-        if rows == 0 && self.task_of(thread).is_none() { 0 } else { rows + 1 }
+    /// With its heading.
+    fn section_row_count(&self, section: &Section<'_>) -> u32 {
+        1 + section
+            .entries
+            .iter()
+            .filter(|entry| entry.holds_at(self.position))
+            .map(|entry| self.row_count(entry))
+            .sum::<u32>()
     }
 
     pub fn row_of_task(&self, task: u32) -> Option<u32> {
         let thread = self.existing(&self.fold.tasks, |task| task.since).get(task as usize)?.thread;
-        Some(self.threads()[..thread].iter().map(|thread| self.thread_row_count(thread)).sum())
+        Some(
+            self.sections()
+                .iter()
+                .take_while(|section| section.thread != thread)
+                .map(|section| self.section_row_count(section))
+                .sum(),
+        )
     }
 
     pub fn conversation(&self, window: Window) -> Page<Row> {
-        let counts: Vec<u32> = self.threads().iter().map(|thread| self.thread_row_count(thread)).collect();
+        let sections = self.sections();
+        let counts: Vec<u32> = sections.iter().map(|section| self.section_row_count(section)).collect();
         let total = counts.iter().sum();
         let wanted = window.within(total);
         let (mut items, mut first) = (Vec::new(), 0);
-        for (index, count) in counts.into_iter().enumerate() {
+        for (section, count) in sections.iter().zip(counts) {
             let rows = overlap(&wanted, first, count);
             if !rows.is_empty() {
-                self.thread_rows(index, rows.start as u32..rows.end as u32, &mut items);
+                self.section_rows(section, rows.start as u32..rows.end as u32, &mut items);
                 if let Some(last) = items.last_mut().filter(|_| rows.end as u32 == count) {
                     last.ends_group = true;
                 }
@@ -71,8 +89,8 @@ impl Moment<'_> {
         Page { total, first: wanted.start, items }
     }
 
-    fn thread_rows(&self, index: usize, wanted: Range<u32>, rows: &mut Vec<Row>) {
-        let thread = &self.fold.threads[index];
+    fn section_rows(&self, section: &Section<'_>, wanted: Range<u32>, rows: &mut Vec<Row>) {
+        let thread = &self.fold.threads[section.thread];
         let began = self.began(thread);
         let task = self.task_of(thread).map(|task| task as u32);
         let mut add = |unit_key: &str, part: usize, position: u32, body: RowBody| {
@@ -80,10 +98,15 @@ impl Moment<'_> {
             rows.push(Row { key, unit_key: unit_key.into(), position, time, task, ends_group: false, body });
         };
         if wanted.start == 0 {
-            add(&format!("t{index}"), 0, began, RowBody::Heading(self.heading(thread)));
+            add(
+                &format!("t{}", section.thread),
+                section.number as usize,
+                began,
+                RowBody::Heading(self.heading(thread)),
+            );
         }
         let mut first = 1;
-        for entry in self.entries(thread) {
+        for entry in section.entries.iter().filter(|entry| entry.holds_at(self.position)) {
             let count = self.row_count(entry);
             let parts = overlap(&wanted, first, count);
             first += count;
@@ -151,6 +174,10 @@ impl Moment<'_> {
         Heading {
             title: self.title_of(thread),
             agent: self.agent_name(thread.agent),
+            caller: self
+                .first_link(thread)
+                .filter(|link| link.from != Party::You)
+                .map(|link| self.party_name(&link.from)),
             task_id: task.map(|task| task.id.clone()),
             state,
             connection,
@@ -164,7 +191,11 @@ impl Moment<'_> {
         let message = &self.fold.messages[index];
         MessageUnit {
             role: message.role,
-            author: if message.role == Role::User { "You".into() } else { self.agent_name(thread.agent) },
+            author: match (message.role, message.hop) {
+                (Role::User, Some(hop)) => self.party_name(&self.link(hop).from),
+                (Role::User, None) => "You".into(),
+                _ => self.agent_name(thread.agent),
+            },
             source: message.source,
             state: message.state,
             metadata: message.metadata.as_ref().map(|_| ContentKey::Metadata(index).into()),
@@ -174,9 +205,10 @@ impl Moment<'_> {
     fn artifact_unit(&self, thread: &Thread, artifact: &ArtifactRecord) -> ArtifactUnit {
         let index = self.shown_body(artifact);
         let body = &self.fold.bodies[index];
+        let changed = self.last_change(artifact);
         let state = self.task_of(thread).and_then(|task| self.fold.tasks[task].states.at(self.position));
         ArtifactUnit {
-            body: BodyAt { body: index as u32, position: self.position },
+            body: BodyAt { body: index as u32, position: changed },
             id: artifact.id.clone(),
             name: artifact.name.at(self.position).cloned(),
             description: artifact.description.at(self.position).cloned(),
@@ -189,7 +221,7 @@ impl Moment<'_> {
     }
 
     /// What a user typed is shown as typed; an agent's text is Markdown unless it says that it is something else.
-    fn block(&self, body: usize, segment: &Segment, stem: &str, is_typed: bool) -> (u32, Block) {
+    pub(super) fn block(&self, body: usize, segment: &Segment, stem: &str, is_typed: bool) -> (u32, Block) {
         let pieces = &self.fold.bodies[body].pieces;
         match *segment {
             Segment::Tiles(ref tiles) => {

@@ -26,6 +26,7 @@ impl Moment<'_> {
         let latest = self
             .threads()
             .iter()
+            .filter(|thread| !self.is_delegated(thread))
             .max_by_key(|thread| thread.exchanges.until(self.position).last().map(|(since, _)| *since));
         let last_exchange = self.existing(&self.fold.exchanges, |exchange| exchange.since).last();
         let count = |severity| self.fold.notes.iter().filter(|note| note.rule.severity == severity).count() as u32;

@@ -4,16 +4,19 @@ mod agents;
 mod connection;
 mod content;
 mod conversation;
+mod flow;
 mod frames;
 mod library;
 mod outcome;
 pub(crate) mod outline;
 mod playback;
+mod sections;
 mod summary;
 mod tasks;
 mod turns;
 
 pub use content::{ContentSource, SavedPart};
+pub use flow::{Span, StepEdits};
 pub use library::Passage;
 pub use outcome::{Outcome, TaskProgress, TaskRef};
 pub use summary::*;
@@ -109,7 +112,8 @@ impl Moment<'_> {
                 .rfind(|exchange| exchange.message.is_some())
                 .map_or(thread.since, |sent| sent.since)
         };
-        let with_tasks = self.threads().iter().filter(|thread| self.task_of(thread).is_some());
+        let with_tasks =
+            self.threads().iter().filter(|thread| self.task_of(thread).is_some() && !self.is_delegated(thread));
         let message_count = fold.messages.partition_point(|message| message.since <= self.position);
         Overview {
             position: self.position,
@@ -126,6 +130,7 @@ impl Moment<'_> {
                 .clone()
                 .find(|address| self.agent_index(address).is_some())
                 .or(with_agent.next())
+                .or(self.existing(&fold.agents, |agent| agent.since).first().map(|agent| &agent.address))
                 .cloned(),
             latest_task: with_tasks
                 .max_by_key(last_touched)
@@ -133,6 +138,7 @@ impl Moment<'_> {
                 .map(|task| task as u32),
             task_count: self.existing(&fold.tasks, |task| task.since).len() as u32,
             message_count: message_count as u32,
+            call_count: self.hop_count() as u32,
             live: self.present.as_ref().is_some_and(|present| present.now.is_some()),
         }
     }

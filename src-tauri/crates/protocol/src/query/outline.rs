@@ -49,7 +49,8 @@ impl Moment<'_> {
         let origins = self
             .exchanges_of(thread)
             .map(|exchange| &exchange.call.endpoint)
-            .chain([&self.fold.agents[thread.agent].url, &self.fold.agents[thread.agent].address]);
+            .map(String::as_str)
+            .chain([self.agent_url(thread.agent), &self.fold.agents[thread.agent].address]);
         let origins = origins
             .filter_map(|url| Url::parse(url).ok())
             .filter(Url::has_host)

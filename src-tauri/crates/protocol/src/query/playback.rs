@@ -11,6 +11,11 @@ impl Moment<'_> {
         self.fold.ticks.get(position.max(1) as usize - 1).map_or(0, |tick| tick.axis)
     }
 
+    /// Where now is on the axis.
+    pub(super) fn cursor(&self) -> i64 {
+        self.axis(self.position).saturating_add(self.now() - self.fold.time_of(self.position))
+    }
+
     pub fn position_at(&self, axis_millis: u32) -> u32 {
         self.fold.ticks.partition_point(|tick| tick.axis / 1000 <= i64::from(axis_millis)) as u32
     }

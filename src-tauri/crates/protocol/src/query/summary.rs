@@ -11,7 +11,7 @@ use crate::dialect::{Binding, Operation, Version};
 use crate::fold::records::{EntryKind, Thread, by};
 use crate::model::{Part, PartContent, Role, TaskState};
 use crate::problem::Problem;
-use crate::view::{Finding, MessageSource};
+use crate::view::{Finding, LinkEvidence, MessageSource};
 
 #[derive(Debug, Serialize)]
 pub struct Summary<'a> {
@@ -20,8 +20,8 @@ pub struct Summary<'a> {
     pub exchanges: Vec<ExchangeLine<'a>>,
     pub messages: Vec<MessageLine<'a>>,
     pub tasks: Vec<TaskLine<'a>>,
-    /// Calls between agents. A client's recording holds none.
-    pub hops: [(); 0],
+    /// The calls that agents, and programs that were run, made to agents.
+    pub hops: Vec<HopLine<'a>>,
     pub problems: Vec<&'a Problem>,
     pub findings: Vec<FindingLine>,
 }
@@ -30,6 +30,19 @@ pub struct Summary<'a> {
 pub struct AgentLine<'a> {
     pub name: String,
     pub url: &'a str,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct HopLine<'a> {
+    pub position: u32,
+    pub from: String,
+    pub to: String,
+    pub evidence: LinkEvidence,
+    pub guess: bool,
+    /// The task that the caller was working on.
+    pub from_task_id: Option<&'a str>,
+    pub task_id: Option<&'a str>,
 }
 
 #[derive(Debug, Serialize)]
@@ -141,15 +154,18 @@ impl<'a> Moment<'a> {
     pub fn summary(&self) -> Summary<'a> {
         let fold = self.fold;
         let exchanges = self.existing(&fold.exchanges, |exchange| exchange.since);
-        let agents = self.existing(&fold.agents, |agent| agent.since).iter().enumerate();
+        let agents = 0..self.existing(&fold.agents, |agent| agent.since).len();
         let threads = self.existing(&fold.threads, |thread| thread.since);
         let mut messages: Vec<_> = threads.iter().flat_map(|thread| self.message_lines(thread)).collect();
         messages.sort_by_key(|message| message.position);
         Summary {
             position: self.position,
-            agents: agents.map(|(index, agent)| AgentLine { name: self.agent_name(index), url: &agent.url }).collect(),
+            agents: agents
+                .map(|agent| AgentLine { name: self.agent_name(agent), url: self.agent_url(agent) })
+                .collect(),
             exchanges: exchanges
                 .iter()
+                .filter(|exchange| by(&exchange.echoes, self.position).is_none())
                 .map(|exchange| ExchangeLine {
                     position: exchange.since,
                     operation: exchange.call.operation,
@@ -161,10 +177,27 @@ impl<'a> Moment<'a> {
                 .collect(),
             messages,
             tasks: threads.iter().filter_map(|thread| self.task_line(thread)).collect(),
-            hops: [],
+            hops: self.hop_lines(),
             problems: self.problems(threads),
             findings: self.finding_lines(1),
         }
+    }
+
+    fn hop_lines(&self) -> Vec<HopLine<'a>> {
+        let task_id = |hop: usize| self.task_of_hop(hop).map(|task| self.fold.tasks[task].id.as_str());
+        let line = |hop: usize| {
+            let link = self.link(hop);
+            Some(HopLine {
+                position: self.fold.hops[hop].since,
+                evidence: link.evidence?,
+                from: self.party_name(&link.from),
+                to: self.agent_name(self.fold.hops[hop].agent),
+                guess: link.is_guess,
+                from_task_id: link.parent.and_then(task_id),
+                task_id: task_id(hop),
+            })
+        };
+        (0..self.hop_count()).filter_map(line).collect()
     }
 
     fn part_lines(&self, body: usize) -> Vec<PartLine<'a>> {

@@ -70,7 +70,7 @@ impl Moment<'_> {
     }
 
     pub fn timeline(&self, window: Window) -> Timeline {
-        let cursor = self.axis(self.position).saturating_add(self.now() - self.fold.time_of(self.position));
+        let cursor = self.cursor();
         let tasks = self.tasks();
         let range = window.within(tasks.len() as u32);
         let lane = |index: u32| {

@@ -49,6 +49,8 @@ pub enum RowBody {
 pub struct Heading {
     pub title: String,
     pub agent: String,
+    /// Who asked, if it was not the user.
+    pub caller: Option<String>,
     /// Null until the agent names a task, and for good if it answers with a bare message.
     pub task_id: Option<String>,
     pub state: Option<TaskState>,
@@ -99,7 +101,7 @@ pub enum Unit {
 #[serde(rename_all = "camelCase")]
 pub struct MessageUnit {
     pub role: Role,
-    /// "You", or the agent's name.
+    /// "You", or the name of an agent or a program.
     pub author: String,
     pub source: MessageSource,
     /// The state that a status message came with.

@@ -2,6 +2,7 @@
 
 mod card;
 mod conversation;
+mod flow;
 mod inspector;
 mod markup;
 mod replay;
@@ -11,6 +12,7 @@ use specta::Type;
 
 pub use card::*;
 pub use conversation::*;
+pub use flow::*;
 pub use inspector::*;
 pub use markup::*;
 pub use replay::*;
@@ -91,6 +93,8 @@ pub struct Overview {
     pub latest_task: Option<u32>,
     pub task_count: u32,
     pub message_count: u32,
+    /// Messages to agents, by anyone.
+    pub call_count: u32,
     /// Whether an exchange is open or a task is being polled.
     pub live: bool,
 }

@@ -2,11 +2,9 @@
 
 use bytes::Bytes;
 use lens_protocol::decode::{Reader, read_card, recognise};
-use lens_protocol::dialect::{Binding, Operation, VERSION_HEADER};
-use lens_protocol::endpoint;
+use lens_protocol::dialect::Operation;
+use lens_protocol::endpoint::address_in;
 use lens_protocol::frame::{EndReason, Ending, Frame, FrameKind, Headers, Purpose, RequestHead, ResponseHead, header};
-use lens_protocol::json::Json;
-use url::Url;
 
 use super::har::{Common, Entry, Har, Own};
 use super::{Imported, cut};
@@ -61,35 +59,9 @@ fn exchange(number: u32, entry: Entry) -> Result<Exchange, String> {
     })
 }
 
-/// What an agent is called by: the URL above its well-known folder, without a query that may hold a key.
-fn address_in(url: &str) -> String {
-    let bare = url.split(['?', '#']).next().unwrap_or_default();
-    let base = bare.split("/.well-known/").next().unwrap_or_default();
-    Url::parse(base).map_or(base.into(), |url| {
-        format!("{}{}", url.origin().ascii_serialization(), url.path().trim_end_matches('/'))
-    })
-}
-
-/// Any to-do list has a `GET /tasks`, so a path without a verb in it has to be borne out by the rest.
-fn is_a2a(exchange: &Exchange, operation: Operation, binding: Option<Binding>) -> bool {
-    let is_plain_path = binding == Some(Binding::Rest)
-        && matches!(operation, Operation::Get | Operation::List | Operation::ExtendedCard);
-    let holds_task = |json: Json<'_>| {
-        json.get("status")
-            .is_some_and(|status| status.str_at("state").is_some_and(|state| state.starts_with("TASK_STATE_")))
-    };
-    let borne_out = || {
-        header(&exchange.request.headers, VERSION_HEADER).is_some()
-            || Json::parse(&exchange.received).is_ok_and(holds_task)
-    };
-    operation != Operation::Other && exchange.request.method != "OPTIONS" && (!is_plain_path || borne_out())
-}
-
 pub fn read(har: Har, masker: &mut Masker) -> Result<Imported, String> {
     let mut exchanges: Vec<_> =
         (1..).zip(har.log.entries).map(|(number, entry)| exchange(number, entry)).collect::<Result<_, _>>()?;
-    // Each endpoint that a card names, with the card's address.
-    let mut endpoints: Vec<(String, String)> = Vec::new();
     for Exchange { request, received, .. } in
         exchanges.iter_mut().filter(|exchange| exchange.own.is_none() && exchange.request.method == "GET")
     {
@@ -98,33 +70,16 @@ pub fn read(har: Har, masker: &mut Masker) -> Result<Imported, String> {
         if card.is_some() || request.url.contains("/.well-known/agent") {
             (request.context.purpose, request.context.address) = (Some(Purpose::Card), Some(address_in(&request.url)));
         }
-        let (Some(card), card_url) = (card, Url::parse(&request.url).ok()) else { continue };
-        card.security_schemes
-            .iter()
-            .filter_map(|scheme| scheme.api_key.as_ref())
-            .for_each(|place| masker.declare_key(&place.name));
-        for interface in &card.interfaces {
-            // A client behind a proxy calls the card's path on the card's origin, whatever host the card names.
-            let urls = endpoint::resolve(interface, card_url.as_ref())
-                .map(|url| [endpoint::beside_card(&url, interface.binding, card_url.as_ref()), url]);
-            endpoints
-                .extend(urls.into_iter().flatten().map(|url| (address_in(url.as_str()), address_in(&request.url))));
-        }
+        let schemes = card.iter().flat_map(|card| &card.security_schemes);
+        schemes.filter_map(|scheme| scheme.api_key.as_ref()).for_each(|place| masker.declare_key(&place.name));
     }
+
     let mut imported = Imported::default();
-    for mut exchange in exchanges {
+    for exchange in exchanges {
         let call = recognise(&exchange.request, &exchange.sent);
-        if exchange.own.is_none() && !is_a2a(&exchange, call.operation, call.binding) {
+        if exchange.own.is_none() && !call.is_a2a(&exchange.request, &exchange.received) {
             imported.skipped += 1;
             continue;
-        }
-        let called = address_in(&call.endpoint);
-        let known = endpoints
-            .iter()
-            .filter(|(url, _)| called == *url || called.starts_with(&format!("{url}/")))
-            .max_by_key(|(url, _)| url.len());
-        if exchange.own.is_none() && exchange.request.context.address.is_none() {
-            exchange.request.context.address = Some(known.map_or(called, |(_, address)| address.clone()));
         }
         let lacks_body =
             exchange.received.is_empty() && exchange.response.as_ref().is_some_and(|head| head.status == 200);

@@ -1,8 +1,9 @@
-//! Other tools' files: HAR in and out, and saved streams in.
+//! Other tools' files: HAR in and out, saved streams in, and OTLP out.
 
 mod har;
 mod har_export;
 mod har_import;
+mod otlp;
 mod saved_stream;
 
 use bytes::Bytes;
@@ -10,6 +11,7 @@ pub use har_export::HarWriter;
 use lens_protocol::frame::{Frame, FrameKind};
 use lens_protocol::framing::Splitter;
 use lens_protocol::json::{raw_member, why_invalid, without_bom};
+pub use otlp::otlp;
 
 use crate::Masker;
 

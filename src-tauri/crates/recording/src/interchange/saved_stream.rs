@@ -1,4 +1,4 @@
-//! An agent's answers saved as text: server-sent events as `curl -N` prints them, JSON Lines, or one JSON document.
+//! An agent's answers saved as text: server-sent events as `curl -N` prints them, JSON Lines, or JSON.
 
 use bytes::Bytes;
 use lens_protocol::decode::{Reader, read_reply};
@@ -6,6 +6,7 @@ use lens_protocol::dialect::Operation;
 use lens_protocol::frame::{EndReason, Ending, Frame, FrameKind, Purpose, RequestContext, RequestHead};
 use lens_protocol::framing::event_payload;
 use lens_protocol::json::without_bom;
+use serde_json::value::RawValue;
 
 use super::{Imported, cut};
 
@@ -19,6 +20,12 @@ fn after_head(mut text: &[u8]) -> &[u8] {
     text
 }
 
+/// JSON documents one after another, however they are indented, or the items of an array.
+fn documents(text: &[u8]) -> Option<Vec<&RawValue>> {
+    let in_turn = || serde_json::Deserializer::from_slice(text).into_iter().collect();
+    serde_json::from_slice(text).or_else(|_| in_turn()).ok()
+}
+
 pub fn read(bytes: &[u8], name: &str, time: i64) -> Result<Imported, String> {
     if bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") {
         return Err("It is UTF-16, as PowerShell's > writes. Save it as UTF-8.".into());
@@ -29,12 +36,13 @@ pub fn read(bytes: &[u8], name: &str, time: i64) -> Result<Imported, String> {
         || text.split(|byte| matches!(byte, b'\n' | b'\r')).map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
     let is_whole_event =
         |line: &[u8]| event_payload(line).is_none_or(|payload| payload.starts_with(b"{") && payload.ends_with(b"}"));
-    let pieces = match lines().all(is_whole_event) {
-        true => lines()
-            .filter(|line| event_payload(line).is_some())
-            .map(|line| (FrameKind::Event, Bytes::copy_from_slice(line)))
-            .collect(),
-        false => cut(text, true, "text/event-stream"),
+    let event = |bytes: &[u8]| (FrameKind::Event, Bytes::copy_from_slice(bytes));
+    let pieces: Vec<_> = match documents(text) {
+        Some(documents) => documents.iter().map(|document| event(document.get().as_bytes())).collect(),
+        None if lines().all(is_whole_event) => {
+            lines().filter(|line| event_payload(line).is_some()).map(event).collect()
+        }
+        None => cut(text, true, "text/event-stream"),
     };
     let is_a2a = |(_, piece): &(FrameKind, Bytes)| {
         event_payload(piece)

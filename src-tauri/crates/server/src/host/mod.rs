@@ -1,6 +1,7 @@
-//! Serves a scripted agent over A2A 1.0 and 0.3 by JSON-RPC: its card, its tasks and their streams.
+//! Serves a scripted agent over A2A 1.0 and 0.3, on all three bindings and one port: its card, tasks and streams.
 
-mod rpc;
+mod bindings;
+mod operations;
 pub mod tasks;
 
 use std::io;
@@ -9,21 +10,35 @@ use std::pin::Pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::extract::{DefaultBodyLimit, State};
-use axum::http::{HeaderMap, header};
-use axum::routing::{get, post};
+use axum::extract::{Request, State};
+use axum::routing::get;
 use axum::{Json, Router};
-use lens_protocol::frame::MAX_FRAME_BYTES;
+use lens_protocol::dialect::{Binding, Version};
 use lens_protocol::model::Message;
+use lens_protocol::trace::TraceParent;
 use serde_json::{Value, json};
 use tasks::{Refusal, Run, Tasks};
 
-use crate::listen::{Listening, listen};
+use crate::listen::{Guests, Server, authority_of};
 
 pub trait Agent: Send + Sync + 'static {
     /// The card, but for its interfaces.
     fn card(&self) -> Value;
-    fn respond(&self, tasks: &Tasks, message: Message, base_url: String) -> Result<Response, Refusal>;
+
+    /// What its card offers, in order of preference.
+    fn interfaces(&self) -> Vec<(Version, Binding)> {
+        use Binding::{Grpc, JsonRpc, Rest};
+        vec![(Version::V1_0, JsonRpc), (Version::V0_3, JsonRpc), (Version::V1_0, Rest), (Version::V1_0, Grpc)]
+    }
+
+    fn respond(&self, tasks: &Tasks, message: Message, arrival: Arrival) -> Result<Response, Refusal>;
+}
+
+/// How a message came.
+pub struct Arrival {
+    /// The address that the caller used, which is right wherever the server is bound.
+    pub base_url: String,
+    pub trace: Option<TraceParent>,
 }
 
 pub enum Response {
@@ -38,38 +53,37 @@ struct Host {
     tasks: Tasks,
 }
 
-/// Stops when it is dropped.
-pub struct Server(Listening);
-
-impl Server {
-    /// Port 0 takes any free one.
-    pub(crate) async fn start(address: SocketAddr, agent: impl Agent, files: Router) -> io::Result<Self> {
-        let router = Router::new()
-            .route("/", post(rpc::answer))
-            .route("/.well-known/agent-card.json", get(card))
-            .route("/.well-known/agent.json", get(card))
-            .layer(DefaultBodyLimit::max(MAX_FRAME_BYTES))
-            .with_state(Arc::new(Host { agent: Box::new(agent), tasks: Tasks::default() }));
-        listen(address, router.merge(files), None).await.map(Self)
-    }
-
-    pub fn address(&self) -> String {
-        format!("http://{}", self.0.address)
-    }
+pub async fn serve(address: SocketAddr, agent: impl Agent, files: Router) -> io::Result<Server> {
+    let router = Router::new()
+        .route("/.well-known/agent-card.json", get(card))
+        .route("/.well-known/agent.json", get(card))
+        .fallback(bindings::answer)
+        .with_state(Arc::new(Host { agent: Box::new(agent), tasks: Tasks::default() }));
+    Server::route(address, router.merge(files), Guests::default()).await
 }
 
-/// The address that the caller used, which is right wherever the server is bound.
-fn base_url(headers: &HeaderMap) -> String {
-    format!("http://{}", headers.get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or("127.0.0.1"))
+fn base_url(request: &Request) -> String {
+    format!("http://{}", authority_of(request).map_or("127.0.0.1".into(), |named| named.to_string()))
 }
 
 /// One card for clients of both versions.
-async fn card(State(host): State<Arc<Host>>, headers: HeaderMap) -> Json<Value> {
-    let (mut card, url) = (host.agent.card(), format!("{}/", base_url(&headers)));
-    card["supportedInterfaces"] = ["1.0", "0.3"]
-        .map(|version| json!({ "url": url, "protocolBinding": "JSONRPC", "protocolVersion": version }))
-        .into();
-    (card["url"], card["protocolVersion"], card["preferredTransport"]) = (url.into(), "0.3.0".into(), "JSONRPC".into());
+async fn card(State(host): State<Arc<Host>>, request: Request) -> Json<Value> {
+    let (mut card, base, interfaces) = (host.agent.card(), base_url(&request), host.agent.interfaces());
+    let entry = |&(version, binding): &(Version, Binding)| {
+        let (url, name) = match binding {
+            Binding::JsonRpc => (format!("{base}/"), "JSONRPC"),
+            Binding::Rest => (format!("{base}/rest"), "HTTP+JSON"),
+            Binding::Grpc => (base.replace("http://", ""), "GRPC"),
+        };
+        json!({ "url": url, "protocolBinding": name, "protocolVersion": version })
+    };
+    if interfaces.iter().any(|(version, _)| *version == Version::V1_0) {
+        card["supportedInterfaces"] = interfaces.iter().map(entry).collect();
+    }
+    if interfaces.contains(&(Version::V0_3, Binding::JsonRpc)) {
+        (card["url"], card["protocolVersion"], card["preferredTransport"]) =
+            (format!("{base}/").into(), "0.3.0".into(), "JSONRPC".into());
+    }
     (card["capabilities"]["streaming"], card["capabilities"]["pushNotifications"]) = (true.into(), false.into());
     Json(card)
 }

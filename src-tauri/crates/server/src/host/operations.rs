@@ -1,73 +1,22 @@
-//! The JSON-RPC endpoint. It answers in the version that it was called in.
+//! What each operation does, whichever binding it came by.
 
-use std::convert::Infallible;
-use std::sync::Arc;
-
-use axum::extract::State;
-use axum::http::{HeaderMap, header};
-use axum::response::sse::{Event, Sse};
-use axum::response::{IntoResponse, Response};
-use bytes::Bytes;
-use lens_protocol::decode::{Recognised, recognise};
-use lens_protocol::dialect::{Operation, Version};
-use lens_protocol::encode::Writer;
-use lens_protocol::frame::RequestHead;
+use lens_protocol::decode::Recognised;
+use lens_protocol::dialect::Operation;
 use lens_protocol::json::Json;
-use lens_protocol::model::{RawJson, Task, TaskState, Update};
+use lens_protocol::model::{Task, TaskState, Update};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
 use super::tasks::{Refusal, refusal};
-use super::{Host, Response as Responded, base_url};
+use super::{Arrival, Host, Response as Responded};
 
-enum Answer {
+pub enum Answer {
     /// Wrapped, as the result of a send.
     Sent(Update),
     Task(Task),
     Stream(UnboundedReceiver<Update>),
 }
 
-fn envelope(id: &RawJson, member: &str, value: Json<'_>) -> String {
-    Json::object([("jsonrpc", "2.0".into()), ("id", id.into()), (member, value)]).to_raw().get().into()
-}
-
-fn json_response(body: String) -> Response {
-    ([(header::CONTENT_TYPE, "application/json")], body).into_response()
-}
-
-pub async fn answer(State(host): State<Arc<Host>>, headers: HeaderMap, body: Bytes) -> Response {
-    let request = Json::parse(&body);
-    let id = request.as_ref().ok().and_then(|request| request.get("id")).unwrap_or(&Json::Null).to_raw();
-    let call = recognise(&RequestHead::default(), &body);
-    let writer = call.shape().filter(|_| call.version > Some(Version::V0_1)).map(Writer::new);
-    let answered = match (&request, writer) {
-        (Err(_), _) => Err(refusal(-32700, "Invalid JSON")),
-        (Ok(_), None) => Err(refusal(-32601, "Method not found")),
-        (Ok(request), Some(writer)) => {
-            let params = request.get("params").unwrap_or(&Json::Null);
-            perform(&host, call, params, base_url(&headers)).await.map(|answer| (writer, answer))
-        }
-    };
-    match answered {
-        Err((code, message)) => json_response(envelope(
-            &id,
-            "error",
-            Json::object([("code", Json::Number(code.into())), ("message", message.into())]),
-        )),
-        Ok((writer, Answer::Sent(update))) => json_response(envelope(&id, "result", writer.update(&update))),
-        Ok((writer, Answer::Task(task))) => json_response(envelope(&id, "result", writer.task(&task))),
-        Ok((writer, Answer::Stream(mut updates))) => {
-            let event = move |update: Update| {
-                Ok::<_, Infallible>(Event::default().data(envelope(&id, "result", writer.update(&update))))
-            };
-            Sse::new(futures_util::stream::poll_fn(move |context| {
-                updates.poll_recv(context).map(|next| next.map(&event))
-            }))
-            .into_response()
-        }
-    }
-}
-
-async fn perform(host: &Host, call: Recognised, params: &Json<'_>, base_url: String) -> Result<Answer, Refusal> {
+pub async fn perform(host: &Host, call: Recognised, params: &Json<'_>, arrival: Arrival) -> Result<Answer, Refusal> {
     let named = || host.tasks.find(call.task_id.as_deref());
     let configuration = params.get("configuration").unwrap_or(params);
     let trimmed = |mut task: Task| {
@@ -82,7 +31,7 @@ async fn perform(host: &Host, call: Recognised, params: &Json<'_>, base_url: Str
                 .message
                 .filter(|message| !message.parts.is_empty())
                 .ok_or(refusal(-32602, "A message with parts is required"))?;
-            let (run, work) = match host.agent.respond(&host.tasks, message, base_url)? {
+            let (run, work) = match host.agent.respond(&host.tasks, message, arrival)? {
                 Responded::Task(run, work) => (run, work),
                 Responded::Message(after, message) => {
                     tokio::time::sleep(after).await;

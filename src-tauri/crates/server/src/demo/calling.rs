@@ -1,0 +1,72 @@
+//! How the demo's lead calls a colleague: as any client would, passing its caller's trace on.
+
+use lens_client::{Exchange, FrameSink};
+use lens_protocol::decode::Reply;
+use lens_protocol::dialect::{Binding, Version};
+use lens_protocol::encode::{Call, Route, SendOptions, WireRequest};
+use lens_protocol::fold::Fold;
+use lens_protocol::frame::{Frame, RequestContext};
+use lens_protocol::model::{Message, Part, Role, TaskState, Update};
+use lens_protocol::trace::TraceParent;
+use parking_lot::Mutex;
+use url::Url;
+
+use crate::host::tasks::new_id;
+
+/// What came of a call.
+#[derive(Default)]
+pub struct Errand {
+    pub task: String,
+    pub completed: bool,
+    pub parts: Vec<Part>,
+}
+
+#[derive(Default)]
+struct Listening(Mutex<(Fold, Errand)>);
+
+impl FrameSink for Listening {
+    async fn deliver(&self, frames: Vec<Frame>) {
+        let (fold, errand) = &mut *self.0.lock();
+        for frame in frames {
+            fold.push(&frame, &mut |heard| match if let Reply::Update(update) = heard.reply {
+                Some(&**update)
+            } else {
+                None
+            } {
+                Some(Update::Task(task)) => errand.task.clone_from(&task.ids.task),
+                Some(Update::Status(update)) => errand.completed = update.status.state == TaskState::Completed,
+                Some(Update::Artifact(update)) => errand.parts.extend(update.artifact.parts.clone()),
+                _ => {}
+            });
+        }
+    }
+}
+
+async fn exchange(mut request: WireRequest, trace: u128) -> Errand {
+    request.headers.push(("user-agent".into(), "market-analyst (scripted)".into()));
+    request.headers.push(TraceParent::within(trace, uuid::Uuid::new_v4().as_u128()).header());
+    let (listening, expects_stream) = (Listening::default(), request.method == "POST");
+    let (stop, leave, context) = (Default::default(), Default::default(), RequestContext::default());
+    Exchange { number: 1, request, context, expects_stream, stop, leave, deadline: None }.run(&listening).await;
+    listening.0.into_inner().1
+}
+
+pub async fn ask(
+    base: &Url,
+    (version, binding): (Version, Binding),
+    text: String,
+    about: Vec<String>,
+    trace: u128,
+) -> Errand {
+    let at = |path| base.join(path).expect("a path joins");
+    let card =
+        WireRequest { method: "GET", url: at("/.well-known/agent-card.json"), headers: Vec::new(), body: Vec::new() };
+    exchange(card, trace).await;
+    let url = at(if binding == Binding::Rest { "/rest" } else { "/" });
+    let route = Route { url, binding, version, tenant: None, extensions: Vec::new(), variants: Default::default() };
+    let parts = vec![Part::text(text)];
+    let message =
+        Message { id: Some(new_id()), role: Role::User, parts, reference_task_ids: about, ..Message::default() };
+    let call = Call::Send { message: message.into(), options: SendOptions { stream: true, ..SendOptions::default() } };
+    exchange(route.request(&call, 1).expect("any dialect can carry a text"), trace).await
+}
