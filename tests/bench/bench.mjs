@@ -1,15 +1,13 @@
-// Times the window and the command line on the load agent's workloads, and prints medians as a Markdown table.
+// Times the window and the command line on the load agent's workloads, and prints medians as Markdown tables.
 // curl reads the same stream in the same run, as the floor. For a tiny workload, its time is mostly its own start.
+// A word picks workloads, such as "replay". BENCH_RUNS and BENCH_EVENTS, the size of a recording, make a run shorter.
 
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { cpus } from "node:os";
 import { startLoadAgent } from "../support/agents.mjs";
 import { cliBinary } from "../support/binaries.mjs";
-import { PATIENCE_MS } from "../support/wait.mjs";
+import { millis, percentile, printRow, RUNS, timeProgram } from "./measure.mjs";
+import { printReplayTable, REPLAY_WORKLOADS } from "./replay.mjs";
 import { timeWindow } from "./time-window.mjs";
-
-const RUNS = 5;
 
 const WORKLOADS = [
   { text: "chunks 10000", until: "last text on screen" },
@@ -20,14 +18,6 @@ const WORKLOADS = [
   { text: "pdf 1000", until: "first page drawn" },
   { text: "json 10", until: "tree browsable" },
 ];
-
-async function timeProgram(program, args) {
-  const start = performance.now();
-  const child = spawn(program, args, { stdio: ["ignore", "ignore", "inherit"], timeout: PATIENCE_MS });
-  const [code, signal] = await once(child, "exit");
-  if (code !== 0) throw new Error(`${program} ended with ${signal ?? code}`);
-  return performance.now() - start;
-}
 
 function timeCurl(url, text) {
   const message = { messageId: "bench", role: "ROLE_USER", parts: [{ text }] };
@@ -46,26 +36,35 @@ async function measure(url, { text, until }) {
       ...(await timeWindow(url, text, until)),
     });
   }
-  return (figure) => runs.map((run) => run[figure]).sort((a, b) => a - b)[Math.floor(RUNS / 2)];
+  return (figure) =>
+    percentile(
+      runs.map((run) => run[figure]),
+      50,
+    );
 }
 
-const printRow = (...cells) => console.log(`| ${cells.join(" | ")} |`);
-const millis = (time) => `${Math.round(time).toLocaleString("en")} ms`;
+async function printLiveTable(url, workloads) {
+  console.log();
+  printRow("Workload", "curl", "Command line", "× curl", "Window, until", "Window", "× curl", "Longest frame gap");
+  printRow("---", "---:", "---:", "---:", "---", "---:", "---:", "---:");
+  for (const workload of workloads) {
+    const median = await measure(url, workload);
+    const againstCurl = (figure) => [millis(median(figure)), (median(figure) / median("curl")).toFixed(1)];
+    printRow(
+      `\`${workload.text}\``,
+      millis(median("curl")),
+      ...againstCurl("cli"),
+      workload.until,
+      ...againstCurl("shown"),
+      millis(median("longestGap")),
+    );
+  }
+}
 
+const isPicked = (name) => name.includes(process.argv[2] ?? "");
+const [live, replayed] = [WORKLOADS.filter(({ text }) => isPicked(text)), REPLAY_WORKLOADS.filter(isPicked)];
 const agent = await startLoadAgent();
-console.log(`Medians of ${RUNS} runs, each in a new window under Xvfb, on ${cpus().length} × ${cpus()[0].model}.\n`);
-printRow("Workload", "curl", "Command line", "× curl", "Window, until", "Window", "× curl", "Longest frame gap");
-printRow("---", "---:", "---:", "---:", "---", "---:", "---:", "---:");
-for (const workload of WORKLOADS.filter(({ text }) => text.includes(process.argv[2] ?? ""))) {
-  const median = await measure(agent.url, workload);
-  const againstCurl = (figure) => [millis(median(figure)), (median(figure) / median("curl")).toFixed(1)];
-  printRow(
-    `\`${workload.text}\``,
-    millis(median("curl")),
-    ...againstCurl("cli"),
-    workload.until,
-    ...againstCurl("shown"),
-    millis(median("longestGap")),
-  );
-}
+console.log(`Medians of ${RUNS} runs, each in a new window under Xvfb, on ${cpus().length} × ${cpus()[0].model}.`);
+if (live.length > 0) await printLiveTable(agent.url, live);
+if (replayed.length > 0) await printReplayTable(agent.url, replayed);
 await agent.stop();

@@ -1,8 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { labelled, openWindow } from "../support/window.mjs";
-
-/** Long enough for the work of starting up to be over, so that it is not counted. */
-const SETTLE_MS = 1000;
+import { SETTLE_MS } from "./measure.mjs";
 
 /** Sends `text` from a new window. Resolves to the time until it is `shown`, and the `longestGap` between frames. */
 export async function timeWindow(url, text, until) {

@@ -101,9 +101,12 @@ test("subscribing is tried by POST after a 405, under the tenant and with the id
 
 test("the tenant and the extensions go where each version wants them", async (t) => {
   const agent = await scriptedAgent(t, (call) => call.result({ task: task("COMPLETED") }));
-  const flags = ["--tenant", "acme", "--extension", "https://e.example/a", "--extension", "https://e.example/b"];
-  await hello(agent, ...flags);
+  const flags = ["--extension", "https://e.example/a", "--extension", "https://e.example/b"];
+  await hello(agent, ...flags, "--tenant", "acme");
   await hello(agent, ...flags, "--a2a-version", "0.3");
+  const { code, stderr } = await hello(agent, "--tenant", "acme", "--a2a-version", "0.3");
+  assert.equal(code, 2);
+  assert.match(stderr, /has no tenants/);
   const both = "https://e.example/a,https://e.example/b";
   assert.deepEqual(
     agent.calls.map(({ params, request: { headers } }) => [

@@ -35,7 +35,7 @@ for (const name of ["python-1.0", "js-1.0", "python-0.3"]) {
       assert.notEqual(second.picture, first.picture);
 
       assert.deepEqual(await app.findAll(tile("text")), []);
-      await app.click(`${tile("url")} .placard button`);
+      await app.click(`${tile("url")} .unfetched button`);
       await app.waitForText(tile("text"), "January");
 
       await app.restart();

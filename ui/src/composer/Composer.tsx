@@ -1,9 +1,10 @@
 import { Braces, Link, Paperclip, Tag, X } from "lucide-react";
-import { type ClipboardEvent, useCallback, useEffect, useLayoutEffect, useRef, useState } from "react";
+import { type ClipboardEvent, useCallback, useLayoutEffect, useRef, useState } from "react";
 import { backend, type Card, type Problem, type RecordingId } from "../backend";
 import { asProblem } from "../backend/problem";
 import { useAnswer } from "../backend/useAnswer";
 import { Diagnosis } from "../connection/Diagnosis";
+import { useFileDrop } from "../library/dropping";
 import { Button, IconButton } from "../widgets/Button";
 import { isSubmitKey, VERBATIM } from "../widgets/keys";
 import { dismissFailure } from "../widgets/Notices";
@@ -34,7 +35,8 @@ function MessageForm({ recording, address, card }: ComposerProps & { card?: Card
   const [sending, setSending] = useState(false);
   const [problem, setProblem] = useState<Problem | null>(null);
   const [chosenTarget, setChosenTarget] = useState<string | null>(null);
-  const dragging = useFileDrop(address);
+  const attach = useCallback((paths: string[]) => addFiles(address, paths), [address]);
+  const dragging = useFileDrop("attach", attach);
 
   const askTargets = useCallback(() => backend.targets(recording, address), [recording, address]);
   const { data: targets = [] } = useAnswer(askTargets, recording);
@@ -154,18 +156,4 @@ function MessageForm({ recording, address, card }: ComposerProps & { card?: Card
       />
     </div>
   );
-}
-
-/** Attaches files dropped anywhere on the window. Returns whether some are being held over it. */
-function useFileDrop(address: string): boolean {
-  const [dragging, setDragging] = useState(false);
-  useEffect(
-    () =>
-      backend.onFilesDropped((drag) => {
-        setDragging(drag.kind === "over");
-        if (drag.kind === "dropped") void addFiles(address, drag.paths);
-      }),
-    [address],
-  );
-  return dragging;
 }

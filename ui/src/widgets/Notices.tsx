@@ -75,7 +75,7 @@ export function Notices() {
   }
   if (formIsOpen) return null;
   return (
-    <div key={serial} className="notice" role="alert" onAnimationEnd={dismissFailure}>
+    <div key={serial} className="notice" role="alert" data-kind={notice.kind} onAnimationEnd={dismissFailure}>
       <ProblemView problem={notice} compact actions={<IconButton icon={X} label="Dismiss" onClick={dismissNotice} />} />
     </div>
   );

@@ -6,6 +6,7 @@ import { Compare } from "../compare/Compare";
 import { Composer } from "../composer/Composer";
 import { Conversation } from "../conversation/Conversation";
 import { Inspector } from "../inspector/Inspector";
+import { DropToOpen } from "../library/DropToOpen";
 import { Library } from "../library/Library";
 import { OriginBanner } from "../share/OriginBanner";
 import { ShareMenu } from "../share/ShareMenu";
@@ -48,6 +49,7 @@ export function Workbench() {
           {screen === null && <OpenRecording />}
         </ErrorBoundary>
       </main>
+      <DropToOpen />
     </div>
   );
 }
