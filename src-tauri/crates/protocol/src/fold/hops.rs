@@ -43,9 +43,10 @@ impl Fold {
         let (position, own, task) = (self.position(), self.exchanges[exchange].hop, self.exchanges[exchange].task);
         if let Some(task) = task {
             self.tasks[task].latest_hop = self.tasks[task].latest_hop.max(own);
-            own.into_iter().for_each(|hop| {
-                self.hops[hop].task.get_or_insert((position, task));
-            });
+            if let Some(hop) = own.filter(|&hop| self.hops[hop].task.is_none()) {
+                self.hops[hop].task = Some((position, task));
+                self.revise_guesses_after(hop);
+            }
         }
         let Some(hop) = own.or_else(|| self.tasks[task?].latest_hop).filter(|hop| self.hops[*hop].ended().is_none())
         else {

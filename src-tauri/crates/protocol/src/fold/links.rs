@@ -28,13 +28,24 @@ impl Fold {
         let mut later: Vec<_> =
             recent.filter(|&hop| hop < first && self.order_of(hop) > self.order_of(first)).collect();
         later.sort_by_key(|&hop| self.order_of(hop));
-        for hop in [first].into_iter().chain(later) {
-            let (link, position, agent) = (self.link(hop), self.position(), self.hops[hop].agent);
-            if let Some(parent) = link.parent.filter(|_| self.parent_of(hop) != link.parent) {
-                self.hops[parent].callees.push(agent);
+        [first].into_iter().chain(later).for_each(|hop| self.relink(hop));
+    }
+
+    /// A blocking call names its task only as it ends, and the calls that were made meanwhile may refer to that task.
+    pub(super) fn revise_guesses_after(&mut self, hop: usize) {
+        for later in (hop + 1..self.hops.len()).take(SEARCHED_HOPS) {
+            if self.hops[later].link.latest().is_some_and(|link| link.is_guess) {
+                self.relink(later);
             }
-            self.hops[hop].link.set(position, link);
         }
+    }
+
+    fn relink(&mut self, hop: usize) {
+        let (link, position, agent) = (self.link(hop), self.position(), self.hops[hop].agent);
+        if let Some(parent) = link.parent.filter(|_| self.parent_of(hop) != link.parent) {
+            self.hops[parent].callees.push(agent);
+        }
+        self.hops[hop].link.set(position, link);
     }
 
     /// A parent is always earlier in this order, so links cannot form a ring.
@@ -230,7 +241,10 @@ impl Fold {
             let is_at_work = !theirs.call.operation.streams() || theirs.response.is_some();
             let is_quoted = words.is_some_and(|words| self.mentions(other, words));
             let calls_made = self.hops[other].callees.iter().filter(|&&callee| callee == hop.agent).count();
+            let references = |hop| self.message_of_hop(hop).into_iter().flat_map(|message| &message.reference_task_ids);
+            let is_sibling = references(&self.hops[other]).any(|id| references(hop).any(|own| own == id));
             (
+                !is_sibling,
                 is_at_work,
                 is_quoted,
                 innermost(&other),
