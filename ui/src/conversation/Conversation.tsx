@@ -1,5 +1,5 @@
 import { type KeyboardEvent, useCallback, useEffect, useRef, useState } from "react";
-import { backend, type RecordingId, type Row, type Window } from "../backend";
+import { backend, READ_ONLY, type RecordingId, type Row, type Window } from "../backend";
 import { EmptyState } from "../widgets/EmptyState";
 import { reportFailure } from "../widgets/Notices";
 import { VirtualList, type VirtualListHandle } from "../widgets/VirtualList";
@@ -80,7 +80,9 @@ export function Conversation({ recording }: { recording: RecordingId }) {
       itemKey={({ key }) => key}
       empty={
         at === null ? (
-          <EmptyState title="No messages yet">Write below, or pick an example from the card.</EmptyState>
+          <EmptyState title="No messages yet">
+            {!READ_ONLY && "Write below, or pick an example from the card."}
+          </EmptyState>
         ) : (
           <EmptyState title="Nothing had been sent yet">Move the position to the right.</EmptyState>
         )

@@ -1,11 +1,12 @@
 import { RotateCw } from "lucide-react";
 import { memo, useTransition } from "react";
-import { backend, type Heading, type RecordingId, type Row } from "../backend";
+import { backend, type Heading, READ_ONLY, type RecordingId, type Row } from "../backend";
 import { Diagnosis } from "../connection/Diagnosis";
 import { Button } from "../widgets/Button";
 import { ErrorBoundary } from "../widgets/ErrorBoundary";
 import { formatDuration, formatOffset, plural, shortId } from "../widgets/format";
 import { reportFailure } from "../widgets/Notices";
+import { ProblemView } from "../widgets/ProblemView";
 import { CONNECTIONS, ConnectionMark, StatePill } from "../widgets/StatePill";
 import { followConversation, useView } from "../workbench/view";
 import { ArtifactContent, MessageContent } from "./units";
@@ -86,6 +87,7 @@ function RowContent({ recording, row, source, onShowSource }: RowProps) {
   const { body } = row;
   if (body.kind === "state") return <StatePill state={body.state} />;
   if (body.kind === "problem") {
+    if (READ_ONLY) return <ProblemView problem={body.problem} compact />;
     const actions = body.can_resend && <SendAgain recording={recording} position={row.position} />;
     return <Diagnosis problem={body.problem} address={body.address} compact actions={actions} />;
   }
@@ -112,7 +114,7 @@ function SendAgain({ recording, position }: { recording: RecordingId; position: 
 }
 
 function TaskHeading({ recording, task, heading }: { recording: RecordingId; task: number | null; heading: Heading }) {
-  const live = useView((view) => view.at === null);
+  const live = useView((view) => view.at === null && !READ_ONLY);
   return (
     <>
       {heading.state && <StatePill state={heading.state} />}

@@ -6,6 +6,7 @@ import {
   type ContentRow,
   type MessageSource,
   type MessageUnit,
+  READ_ONLY,
   type RecordingId,
 } from "../backend";
 import { BlockView, JsonTree } from "../parts";
@@ -91,9 +92,11 @@ export function ArtifactContent(props: UnitProps<ArtifactUnit>) {
             current={source ? "Source" : "Rendered"}
             onChoose={(tab) => onShowSource(tab === "Source")}
           />
-          <Button variant="quiet" icon={Download} aria-label="Save all" title="Save all" onClick={saveAll}>
-            <span>Save all</span>
-          </Button>
+          {!READ_ONLY && (
+            <Button variant="quiet" icon={Download} aria-label="Save all" title="Save all" onClick={saveAll}>
+              <span>Save all</span>
+            </Button>
+          )}
         </header>
       )}
       <div className="artifact-parts">

@@ -11,7 +11,7 @@ import "./Inspector.css";
 const FOLLOW_MILLIS = 400;
 
 /** The task and the frame behind the selection; with nothing selected, the latest of each. */
-export function Inspector({ recording }: { recording: RecordingId }) {
+export function Inspector({ recording, withFrames = true }: { recording: RecordingId; withFrames?: boolean }) {
   const at = useView((view) => view.at);
   const selection = useView((view) => view.selection);
   const askOverview = useCallback(() => backend.overview(recording, at), [recording, at]);
@@ -25,7 +25,7 @@ export function Inspector({ recording }: { recording: RecordingId }) {
     <aside className="inspector" aria-label="Inspector">
       <ErrorBoundary>
         {task !== null && <TaskPanel recording={recording} task={task} />}
-        {overview && position > 0 && (
+        {withFrames && overview && position > 0 && (
           <FramePanel recording={recording} position={position} last={overview.position} task={task} />
         )}
       </ErrorBoundary>

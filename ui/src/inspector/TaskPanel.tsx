@@ -1,6 +1,6 @@
 import { Radio, Webhook } from "lucide-react";
 import { useCallback } from "react";
-import { backend, type RecordingId } from "../backend";
+import { backend, READ_ONLY, type RecordingId } from "../backend";
 import { useAnswer } from "../backend/useAnswer";
 import { PushConfigsDialog } from "../push/PushConfigsDialog";
 import { Button } from "../widgets/Button";
@@ -18,6 +18,7 @@ export function TaskPanel({ recording, task }: { recording: RecordingId; task: n
   const { data: view, problem } = useAnswer(askTask, recording);
   if (!view) return problem && <ProblemView problem={problem} />;
 
+  const canAct = at === null && !READ_ONLY;
   // The actions name the task that is drawn, which for a moment may not be the one that was asked for.
   const act = (action: typeof backend.cancelTask) => () => action(recording, view.task).catch(reportFailure);
   return (
@@ -28,7 +29,7 @@ export function TaskPanel({ recording, task }: { recording: RecordingId; task: n
           {shortId(view.id)}
         </code>
         <span className="spacer" />
-        {at === null && (
+        {canAct && (
           <>
             {view.canCancel && (
               <Button variant="quiet" title="Ask the agent to cancel the task" onClick={act(backend.cancelTask)}>
@@ -68,7 +69,7 @@ export function TaskPanel({ recording, task }: { recording: RecordingId; task: n
       <p className="inspector-connection">
         <ConnectionMark connection={view.connection} /> {view.connectionDetail}
       </p>
-      {at === null && (view.canSubscribe || view.hasPush) && (
+      {canAct && (view.canSubscribe || view.hasPush) && (
         <div className="inspector-actions">
           {view.canSubscribe && (
             <Button

@@ -1,6 +1,6 @@
 import { Download } from "lucide-react";
 import { useTransition } from "react";
-import { backend } from "../backend";
+import { backend, READ_ONLY } from "../backend";
 import { IconButton } from "../widgets/Button";
 import { reportFailure, reportSuccess } from "../widgets/Notices";
 import type { PartProps } from "./content";
@@ -15,6 +15,7 @@ export function SaveButton({ recording, part, className }: PartProps & { classNa
     if (path) reportSuccess(`Saved ${path}`);
   }
 
+  if (READ_ONLY && !part.content) return null;
   return (
     <IconButton
       icon={Download}

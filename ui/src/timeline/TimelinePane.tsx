@@ -1,6 +1,6 @@
 import { Keyboard } from "lucide-react";
 import { type ComponentType, type CSSProperties, useCallback } from "react";
-import { backend, type Note, type RecordingId } from "../backend";
+import { backend, type Note, READ_ONLY, type RecordingId } from "../backend";
 import { useAnswer } from "../backend/useAnswer";
 import { formatCount, formatDuration } from "../widgets/format";
 import { ActionButton } from "../workbench/ActionButton";
@@ -62,7 +62,7 @@ export function TimelinePane({ recording, NoteEditor }: TimelinePaneProps) {
           onClick={TRAVEL.live.run}
         >
           <span className={at === null ? "dot" : "dot dot-hollow"} />
-          Live
+          {READ_ONLY ? "End" : "Live"}
         </button>
       </div>
       <div className="timeline-axis">

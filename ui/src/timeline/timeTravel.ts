@@ -1,3 +1,4 @@
+import { READ_ONLY } from "../backend";
 import type { ActionGroup, KeyedAction } from "../workbench/actions";
 import { changeSpeed, step, stepToNote, togglePlaying, travel, usePlayback } from "./playback";
 import { focusScrubber } from "./Scrubber";
@@ -12,7 +13,7 @@ export const TRAVEL = {
   previousNote: { name: "Previous bookmark", keys: ["["], run: () => stepToNote(false) },
   nextNote: { name: "Next bookmark", keys: ["]"], run: () => stepToNote(true) },
   start: { name: "Go to the start", keys: ["Home"], run: () => travel(() => 1) },
-  live: { name: "Go live", keys: ["End", "L"], run: () => travel(() => Infinity) },
+  live: { name: READ_ONLY ? "Go to the end" : "Go live", keys: ["End", "L"], run: () => travel(() => Infinity) },
   slower: { name: "Slower", keys: ["-"], run: () => changeSpeed(-1) },
   faster: { name: "Faster", keys: ["+", "="], run: () => changeSpeed(1) },
   skipSilences: {

@@ -1,20 +1,14 @@
 // The legacy build carries the polyfills that WebKit needs.
 import { getDocument, type PDFDocumentProxy, PDFWorker } from "pdfjs-dist/legacy/build/pdf.mjs";
-import workerUrl from "pdfjs-dist/legacy/build/pdf.worker.min.mjs?url";
 import { useEffect, useState } from "react";
+import { DATA_FILES, startWorker, USES_SYSTEM_FONTS } from "#pdf-resources";
 import { type ContentProps, fetchContent } from "../content";
-
-// Character maps, the standard fonts and image decoders, with their licences. Each is read only if a PDF needs it.
-const bundled = import.meta.glob<string>(
-  ["/node_modules/pdfjs-dist/{cmaps,standard_fonts,wasm}/*", "!**/*.js", "!**/qcms*"],
-  { eager: true, exhaustive: true, query: "?url", import: "default" },
-);
 
 /** pdf.js asks for its data by file name, which the bundler has changed. */
 class BundledData {
   async fetch({ filename }: { filename: string }): Promise<Uint8Array> {
-    const url = Object.entries(bundled).find(([path]) => path.endsWith(`/${filename}`))?.[1];
-    if (!url) throw new Error(`${filename} is not part of pdf.js`);
+    const url = Object.entries(DATA_FILES).find(([path]) => path.endsWith(`/${filename}`))?.[1];
+    if (!url) throw new Error(`${filename} is not bundled`);
     return new Uint8Array(await (await fetch(url)).arrayBuffer());
   }
 }
@@ -24,14 +18,14 @@ export function usePdf({ recording, content }: ContentProps): { pdf?: PDFDocumen
   const [outcome, setOutcome] = useState({});
 
   useEffect(() => {
-    const port = new Worker(workerUrl, { type: "module" });
+    const port = startWorker();
     const opening = fetchContent({ recording, content }).then(async (response) =>
       getDocument({
         data: await response.arrayBuffer(),
         worker: PDFWorker.create({ port }),
         BinaryDataFactory: BundledData,
         useWorkerFetch: false,
-        useSystemFonts: false,
+        useSystemFonts: USES_SYSTEM_FONTS,
         isEvalSupported: false,
       }),
     );

@@ -1,5 +1,5 @@
 import { Link } from "lucide-react";
-import { backend } from "../../backend";
+import { backend, READ_ONLY } from "../../backend";
 import { Button } from "../../widgets/Button";
 import { useAction } from "../../widgets/Form";
 import { ProblemView } from "../../widgets/ProblemView";
@@ -16,9 +16,11 @@ export function UrlViewer({ recording, part, url }: PartProps & { url: string })
         <span className="clip spacer" title={url}>
           {url}
         </span>
-        <Button disabled={busy} onClick={() => run(() => backend.fetchUrl(recording, url))}>
-          {busy ? "Fetching…" : "Preview"}
-        </Button>
+        {!READ_ONLY && (
+          <Button disabled={busy} onClick={() => run(() => backend.fetchUrl(recording, url))}>
+            {busy ? "Fetching…" : "Preview"}
+          </Button>
+        )}
       </div>
       {problem && <ProblemView problem={problem} compact />}
     </Frame>
