@@ -12,6 +12,7 @@ const STEPS: Record<string, 1 | -1> = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1 }
 
 export function Conversation({ recording }: { recording: RecordingId }) {
   const at = useView((view) => view.at);
+  const hasAgent = useView((view) => view.address !== null);
   const scrollRequest = useView((view) => view.scrollRequest);
   const list = useRef<VirtualListHandle<Row>>(null);
   const selectedIndex = useRef(0);
@@ -81,7 +82,8 @@ export function Conversation({ recording }: { recording: RecordingId }) {
       empty={
         at === null ? (
           <EmptyState title="No messages yet">
-            {!READ_ONLY && "Write below, or pick an example from the card."}
+            {!READ_ONLY &&
+              (hasAgent ? "Write below, or pick an example from the card." : "Calls appear here as they are captured.")}
           </EmptyState>
         ) : (
           <EmptyState title="Nothing had been sent yet">Move the position to the right.</EmptyState>

@@ -3,7 +3,7 @@ import { useCallback } from "react";
 import { backend, type ImportReport, type RecordingId } from "../backend";
 import { useAnswer } from "../backend/useAnswer";
 import { Button } from "../widgets/Button";
-import { formatCount, plural } from "../widgets/format";
+import { formatCount, formatDuration, plural } from "../widgets/format";
 import { Banner } from "../workbench/Banner";
 import { showScreen } from "../workbench/navigation";
 import { useView } from "../workbench/view";
@@ -17,11 +17,15 @@ export function OriginBanner({ recording }: { recording: RecordingId }) {
   return <Banner icon={FileInput} text={importWords(origin.report)} onDismiss={dismiss} />;
 }
 
-function importWords({ exchanges, skipped, withoutBody }: ImportReport): string {
+function importWords({ exchanges, skipped, withoutBody, clockShifts }: ImportReport): string {
   const sentences = [
     `Imported ${plural(exchanges, "exchange")} into the library.`,
     skipped > 0 && `Skipped ${plural(skipped, "request")} that ${skipped === 1 ? "is" : "are"} not A2A.`,
     withoutBody > 0 && `The file holds no response body for ${formatCount(withoutBody)} of the exchanges.`,
+    ...clockShifts.map(
+      ({ file, by }) =>
+        `Moved the times of ${file} ${formatDuration(Math.abs(by))} ${by < 0 ? "earlier" : "later"}, to put causes before effects.`,
+    ),
   ];
   return sentences.filter(Boolean).join(" ");
 }

@@ -1,22 +1,27 @@
-import { ChevronDown, Columns2, FileOutput, RotateCw, Save, Server } from "lucide-react";
+import { ChevronDown, Columns2, FileOutput, Globe, RotateCw, Save, Server, Waypoints } from "lucide-react";
 import { backend, type RecordingId } from "../backend";
 import { CompareWithDialog } from "../compare/CompareWithDialog";
 import { Button } from "../widgets/Button";
 import { showDialog } from "../widgets/DialogHost";
 import { type Action, Menu } from "../widgets/Menu";
-import { reportFailure, reportSuccess } from "../widgets/Notices";
+import { reportFailure } from "../widgets/Notices";
+import { OtlpDialog } from "./OtlpDialog";
+import { PageDialog } from "./PageDialog";
 import { RerunDialog } from "./RerunDialog";
 import { ServeDialog } from "./ServeDialog";
+import { confirmSaved } from "./saving";
 import { showAboutScript } from "./script";
 
 function reportSaved(saving: Promise<string | null>): void {
-  saving.then((path) => path && reportSuccess(`Saved ${path}`), reportFailure);
+  saving.then(confirmSaved, reportFailure);
 }
 
 export function ShareMenu({ recording }: { recording: RecordingId }) {
   const actions: Action[] = [
+    { label: "Share as a web page…", icon: Globe, run: () => showDialog(PageDialog, { recording }) },
     { label: "Save a copy…", icon: Save, run: () => reportSaved(backend.saveRecording(recording)) },
     { label: "Export HAR…", icon: FileOutput, run: () => reportSaved(backend.exportHar(recording)) },
+    { label: "Export OTLP…", icon: Waypoints, run: () => showDialog(OtlpDialog, { recording }) },
     { label: "Run again…", icon: RotateCw, run: () => showAboutScript(RerunDialog, recording) },
     { label: "Compare with…", icon: Columns2, run: () => showDialog(CompareWithDialog, { recording }) },
     { label: "Serve as stand-in…", icon: Server, run: () => showAboutScript(ServeDialog, recording) },

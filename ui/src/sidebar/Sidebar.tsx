@@ -1,6 +1,9 @@
-import { SquarePen } from "lucide-react";
+import { Radar, SquarePen } from "lucide-react";
 import logo from "../../../icons/icon.svg";
+import { CAPTURE } from "../capture/action";
+import { CaptureList } from "../capture/CaptureList";
 import { Button } from "../widgets/Button";
+import { withKeys } from "../workbench/actions";
 import { newConversation } from "../workbench/navigation";
 import { useView } from "../workbench/view";
 import { AgentList } from "./AgentList";
@@ -20,7 +23,16 @@ export function Sidebar() {
       <Button className="sidebar-new" icon={SquarePen} disabled={!hasAgent} onClick={newConversation}>
         New conversation
       </Button>
+      <Button
+        className="sidebar-new"
+        icon={Radar}
+        title={withKeys("Record the calls between agents", CAPTURE)}
+        onClick={CAPTURE.run}
+      >
+        Capture
+      </Button>
       <AgentList />
+      <CaptureList />
       <StandInList />
       <RecordingList />
       <ThemeSwitch />

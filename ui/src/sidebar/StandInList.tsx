@@ -3,12 +3,9 @@ import { backend } from "../backend";
 import { LIBRARY, useAnswer } from "../backend/useAnswer";
 import { IconButton } from "../widgets/Button";
 import { plural } from "../widgets/format";
-import { reportFailure, reportSuccess } from "../widgets/Notices";
+import { reportFailure } from "../widgets/Notices";
 import { reconnect } from "../workbench/navigation";
-
-function copy(address: string): void {
-  navigator.clipboard.writeText(address).then(() => reportSuccess(`Copied ${address}`), reportFailure);
-}
+import { copyAddress } from "./copyAddress";
 
 /** In a new recording, so that the one being served does not gain its own echo. */
 function connectTo(address: string): void {
@@ -34,7 +31,7 @@ export function StandInList() {
               >
                 {title}
               </span>
-              <IconButton icon={Copy} label="Copy the address" onClick={() => copy(address)} />
+              <IconButton icon={Copy} label="Copy the address" onClick={() => copyAddress(address)} />
               <IconButton icon={Plug} label="Connect to the stand-in" onClick={() => connectTo(address)} />
               <IconButton
                 icon={Square}

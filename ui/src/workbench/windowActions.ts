@@ -1,4 +1,5 @@
 import { focusAddress } from "../address/AddressBar";
+import { CAPTURE } from "../capture/action";
 import { chooseFileToOpen } from "../library/files";
 import type { ActionGroup, KeyedAction } from "./actions";
 import { SHOW_KEYS } from "./KeysDialog";
@@ -17,6 +18,7 @@ export const WINDOW_ACTIONS: ActionGroup = {
   actions: [
     { name: "Type an address", keys: ["Mod+L"], run: focusAddress },
     { name: "New conversation", keys: ["Mod+N"], run: newConversation },
+    CAPTURE,
     SHOW_LIBRARY,
     OPEN_FILE,
     SHOW_KEYS,
