@@ -1,0 +1,232 @@
+// The exported page, opened from disk in Chromium with the network off.
+
+import assert from "node:assert/strict";
+import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { gunzipSync } from "node:zlib";
+import { referenceAsset } from "../support/agents.mjs";
+import { browserFolder, launchChromium, openFile } from "../support/chromium.mjs";
+import { json, lens, newRecording, recorded, startListener } from "../support/cli.mjs";
+import { filePart, startMockAgent } from "../support/mock-agent.mjs";
+import { labelled } from "../support/window.mjs";
+import { CONVERSATION, decodedImage, drawnPage, row, taskIn, tile } from "../support/workbench.mjs";
+import { POSITION } from "./replaying.mjs";
+
+const QUESTION = "Which region should it cover";
+const HEADER = "x-office:third-floor";
+const HOSTILE = [
+  "</script><script>window.ran = true</script><!--recording-->",
+  '<img src="x" onerror="window.ran = true">',
+  "$& $` 报告",
+];
+
+mkdirSync(browserFolder, { recursive: true });
+const browser = await launchChromium();
+after(() => browser.close());
+
+async function exported(recording, name, ...flags) {
+  const path = join(browserFolder, `${name}.html`);
+  const { code, stderr } = await lens("export", recording, "--format", "html", "--out", path, ...flags);
+  assert.equal(code, 0, stderr);
+  return path;
+}
+
+/** Runs `use` on the page, which must then have asked for nothing and logged no error. */
+async function withPage(t, path, use, options) {
+  const opened = await openFile(browser, path, options);
+  t.after(opened.close);
+  try {
+    await use(opened.page, opened);
+  } finally {
+    await opened.page.screenshot({ path: join(browserFolder, `${t.name.replace(/\W+/g, "-")}.png`) });
+  }
+  assert.deepEqual(opened.mishaps, []);
+}
+
+/** All that the page holds of its recording, as text. */
+function heldBy(path) {
+  const elements = readFileSync(path, "utf8").matchAll(/id="(recording|blob-\d+)">([^<]*)/g);
+  const unpack = ([, id, base64]) => (id === "recording" ? gunzipSync : Buffer.from)(Buffer.from(base64, "base64"));
+  return Buffer.concat([...elements].map(unpack)).toString();
+}
+
+const positionIn = async (page) => Number(await page.getAttribute(POSITION, "aria-valuenow"));
+
+/** Presses a key on the scrubber, and returns the position that it leads to. */
+async function press(page, key) {
+  const before = await positionIn(page);
+  await page.press(POSITION, key);
+  await page.waitForSelector(`${POSITION}:not([aria-valuenow="${before}"])`);
+  return positionIn(page);
+}
+
+async function recordDemoTeam(t) {
+  const file = newRecording();
+  const server = await startListener(t, "demo-server", "--record", file);
+  const send = (...args) => json("send", "-a", server.url, ...args);
+  const { task } = await send("--text", "Write the Q3 market report");
+  await send("--text", "Europe", "--task-id", task.id);
+  server.child.kill("SIGINT");
+  await server.done;
+  return file;
+}
+
+async function recordAnswer(t, parts) {
+  const agent = await startMockAgent((reply) => reply.begin().artifact("report", parts(agent.url)).complete());
+  t.after(agent.stop);
+  const { file } = await recorded("send", "-a", agent.url, "--stream", "--text", HOSTILE[0], "--svc-param", HEADER);
+  return { agent, file };
+}
+
+test("the demo team's page", async (t) => {
+  const path = await exported(await recordDemoTeam(t), "team");
+
+  await t.test("scrubs back to the question, and forward to the end", (t) =>
+    withPage(t, path, async (page) => {
+      await page.waitForSelector(tile("pdf"));
+      const last = await positionIn(page);
+      assert.equal(await press(page, "Home"), 1);
+      await page.waitForSelector(tile("pdf"), { state: "detached" });
+      await press(page, "Shift+ArrowRight");
+      await page.locator(row("message"), { hasText: QUESTION }).waitFor();
+      assert.equal(await page.locator(taskIn("input-required")).count(), 1);
+      const asked = await positionIn(page);
+      assert.ok((await press(page, "ArrowRight")) > asked);
+      assert.equal(await press(page, "ArrowLeft"), asked);
+      assert.equal(await press(page, "End"), last);
+      await page.waitForSelector(tile("pdf"));
+    }),
+  );
+
+  await t.test("plays from the start to the end", (t) =>
+    withPage(t, path, async (page) => {
+      await page.waitForSelector(tile("pdf"));
+      await page.click(labelled("Play"));
+      await page.waitForSelector(tile("pdf"), { state: "detached" });
+      for (let notch = 0; notch < 3; notch++) await page.press(POSITION, "+");
+      await page.waitForSelector('.timeline-live[aria-pressed="true"]');
+      await page.waitForSelector(tile("pdf"));
+    }),
+  );
+});
+
+test("a page of files", async (t) => {
+  const [chart, report] = [referenceAsset("chart.png"), referenceAsset("report.pdf")];
+  const { file } = await recordAnswer(t, (url) => [
+    filePart("chart.png", "image/png", chart),
+    filePart("report.pdf", "application/pdf", report),
+    { data: { growth: { europe: 0.18 }, after: true } },
+    { url: `${url}/sales.csv`, filename: "sales.csv" },
+  ]);
+  const path = await exported(file, "files");
+
+  await t.test("is under 3 MB plus its attachments", () => {
+    assert.ok(statSync(path).size < 3e6 + chart.length + report.length);
+  });
+
+  await t.test("decodes the image, draws the PDF and folds the JSON", (t) =>
+    withPage(t, path, async (page, opened) => {
+      assert.deepEqual(await decodedImage(opened), [chart.readUInt32BE(16), chart.readUInt32BE(20)]);
+      const { text, ink, paper } = await drawnPage(opened);
+      assert.match(text, /report/i);
+      assert.ok(ink > 0 && paper > ink);
+
+      const lines = page.locator(`${tile("json")} [role="treeitem"]`);
+      await lines.nth(3).waitFor();
+      await lines.nth(1).click();
+      await lines.nth(3).waitFor({ state: "detached" });
+      assert.match(await lines.nth(2).textContent(), /after: true/);
+    }),
+  );
+
+  await t.test("saves a file as it was sent, and offers nothing that needs an agent", (t) =>
+    withPage(t, path, async (page) => {
+      const [download] = await Promise.all([
+        page.waitForEvent("download"),
+        page.click(`${tile("pdf")} ${labelled("Save")}`),
+      ]);
+      assert.equal(download.suggestedFilename(), "report.pdf");
+      assert.deepEqual(readFileSync(await download.path()), report);
+      await page.waitForSelector(`${tile("url")} ${labelled("Open link")}`);
+      await page.waitForSelector(labelled("Task"));
+      const needingAgent = page.getByRole("button", { name: /^(Preview|Refresh|Cancel|Save all|Bookmark|Send)/ });
+      assert.equal(await needingAgent.count(), 0);
+    }),
+  );
+
+  await t.test("holds no frames or headers unless asked to", async (t) => {
+    assert.match(heldBy(path), /report\.pdf/);
+    assert.doesNotMatch(heldBy(path), /third-floor|jsonrpc":/);
+    await withPage(t, path, async (page) => {
+      await page.waitForSelector(labelled("Task"));
+      assert.equal(await page.locator(labelled("Frame")).count(), 0);
+    });
+
+    const withFrames = await exported(file, "frames", "--with-frames");
+    assert.match(heldBy(withFrames), /third-floor/);
+    await withPage(t, withFrames, async (page) => {
+      await page.click(`${row("message")} time`);
+      await page.locator(`${labelled("Frame")} [role="tree"]`, { hasText: "SendStreamingMessage" }).waitFor();
+      await page.getByRole("tab", { name: "Raw" }).click();
+      await page.locator(`${labelled("Frame")} pre`, { hasText: '"jsonrpc"' }).waitFor();
+      await page.getByRole("tab", { name: "Headers" }).click();
+      await page.locator(labelled("Frame"), { hasText: "x-office: third-floor" }).waitFor();
+    });
+  });
+
+  await t.test("follows the system's dark theme, and the switch", (t) =>
+    withPage(
+      t,
+      path,
+      async (page) => {
+        const isDark = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor.match(/\d+/)[0] < 64);
+        await page.waitForSelector(CONVERSATION);
+        assert.equal(await isDark(), true);
+        await page.click(labelled("Light theme"));
+        assert.equal(await isDark(), false);
+      },
+      { colorScheme: "dark" },
+    ),
+  );
+
+  await t.test("says so when it has been cut short", async (t) => {
+    const html = readFileSync(path, "utf8");
+    const cut = join(browserFolder, "cut.html");
+    writeFileSync(cut, html.slice(0, html.indexOf('id="recording"') + 200));
+    await withPage(t, cut, (page) => page.getByText("The recording in this page cannot be read").waitFor());
+  });
+});
+
+test("an agent's markup stays text, and the page can reach no server", async (t) => {
+  const { agent, file } = await recordAnswer(t, (url) => [
+    { text: `${HOSTILE.join("\n\n")}\n\n![pixel](${url}/pixel.png)\n\n[link](javascript:window.ran=true)` },
+    filePart(
+      `${HOSTILE[1]}.svg`,
+      "image/svg+xml",
+      `<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9" onload="top.ran = true"><image href="${url}/svg.png"/></svg>`,
+    ),
+  ]);
+  const requestsBefore = agent.requests.length;
+  // With the network on, only the page's own policy stands between it and the agent.
+  const opened = await openFile(browser, await exported(file, "hostile"), { offline: false });
+  t.after(opened.close);
+  const { page } = opened;
+
+  assert.deepEqual(await decodedImage(opened), [9, 9]);
+  const shown = await page.textContent(CONVERSATION);
+  for (const text of HOSTILE) assert.ok(shown.includes(text), text);
+  assert.match(await page.title(), /^<\/script>/);
+  await page.getByRole("link", { name: "link", exact: true }).click();
+  await page.getByText("This link is not opened").waitFor();
+  assert.equal(await page.evaluate(() => window.ran), undefined);
+  assert.deepEqual(opened.mishaps, []);
+
+  const tryFetching = (url) =>
+    fetch(url, { mode: "no-cors" }).then(
+      () => "reached",
+      () => "refused",
+    );
+  assert.equal(await page.evaluate(tryFetching, agent.url), "refused");
+  assert.equal(agent.requests.length, requestsBefore);
+});
