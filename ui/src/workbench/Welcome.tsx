@@ -1,7 +1,8 @@
-import { FolderOpen, History, Layers, type LucideIcon, Play, Workflow } from "lucide-react";
+import { FolderOpen, History, Layers, type LucideIcon, Play, Presentation, Workflow } from "lucide-react";
 import logo from "../../../icons/icon.svg";
 import { WAYS_TO_AN_AGENT } from "../discovery/ways";
 import { chooseFileToOpen } from "../library/files";
+import { watchTeam } from "../present/presenting";
 import { Button } from "../widgets/Button";
 import { tryDemo } from "./navigation";
 import "./Welcome.css";
@@ -20,10 +21,17 @@ export function Welcome() {
       <p className="muted">
         Type an A2A agent’s address above, such as <code>localhost:9999</code>, and press Enter.
       </p>
-      <Button variant="primary" icon={Play} onClick={tryDemo}>
-        Try the demo
-      </Button>
-      <p className="welcome-note">A scripted agent inside the app. It needs no key and no network.</p>
+      <div className="welcome-demos">
+        <Button variant="primary" icon={Play} onClick={tryDemo}>
+          Try the demo
+        </Button>
+        <Button icon={Presentation} onClick={watchTeam}>
+          Watch a team of agents
+        </Button>
+      </div>
+      <p className="welcome-note">
+        Four scripted agents inside the app: talk to their lead, or watch them work. They need no key and no network.
+      </p>
       <div className="welcome-ways">
         {WAYS_TO_AN_AGENT.map(({ label, icon, run }) => (
           <Button key={label} icon={icon} onClick={run}>

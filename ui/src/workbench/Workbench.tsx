@@ -5,9 +5,11 @@ import { CardTab } from "../card/CardTab";
 import { Compare } from "../compare/Compare";
 import { Composer } from "../composer/Composer";
 import { Conversation } from "../conversation/Conversation";
+import { WindowFlowTab } from "../flow/WindowFlowTab";
 import { Inspector } from "../inspector/Inspector";
 import { DropToOpen } from "../library/DropToOpen";
 import { Library } from "../library/Library";
+import { PresentButton } from "../present/presenting";
 import { OriginBanner } from "../share/OriginBanner";
 import { ShareMenu } from "../share/ShareMenu";
 import { Sidebar } from "../sidebar/Sidebar";
@@ -31,6 +33,7 @@ const PANES: Record<Tab, Pane> = {
   Card: aboutAgent(CardTab),
   Conversation,
   Tasks: aboutAgent(TasksTab),
+  Flow: WindowFlowTab,
 };
 const TABS = Object.keys(PANES) as Tab[];
 
@@ -42,7 +45,10 @@ export function Workbench() {
     <div className="workbench">
       <Sidebar />
       <main className="workbench-main">
-        <AddressBar>{recording !== null && screen === null && <ShareMenu recording={recording} />}</AddressBar>
+        <AddressBar>
+          {recording !== null && screen === null && <PresentButton />}
+          {recording !== null && screen === null && <ShareMenu recording={recording} />}
+        </AddressBar>
         <ErrorBoundary key={screen?.kind}>
           {screen?.kind === "library" && <Library />}
           {screen?.kind === "compare" && <Compare left={screen.left} right={screen.right} />}

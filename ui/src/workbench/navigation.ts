@@ -61,6 +61,14 @@ export async function tryDemo(): Promise<void> {
   });
 }
 
+/** The team works in a new recording, and the user's part is played too. */
+export function watchDemo(): Promise<boolean> {
+  return navigate("the demo agent", async () => {
+    const connected = await backend.watchDemo();
+    return { ...cardOf(connected), tab: "Flow" };
+  });
+}
+
 export async function newConversation(): Promise<void> {
   const { recording, address } = useView.getState();
   if (recording === null || address === null) return;

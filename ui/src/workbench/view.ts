@@ -3,7 +3,7 @@
 import { create } from "zustand";
 import type { ImportReport, Problem, RecordingId } from "../backend";
 
-export type Tab = "Card" | "Conversation" | "Tasks";
+export type Tab = "Card" | "Conversation" | "Tasks" | "Flow";
 
 export interface Selection {
   task: number | null;

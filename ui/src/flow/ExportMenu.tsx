@@ -1,0 +1,42 @@
+import { ChevronDown, FileCode, FileImage, FileText } from "lucide-react";
+import { useTransition } from "react";
+import { backend, type RecordingId } from "../backend";
+import { Button } from "../widgets/Button";
+import { Menu } from "../widgets/Menu";
+import { reportFailure, reportSuccess } from "../widgets/Notices";
+import { useView } from "../workbench/view";
+import type { FlowView } from "./charts";
+import { pictureOf, pngOf } from "./picture";
+
+/** Each export is of the whole diagram at the timeline's position. */
+export function ExportMenu({ recording, view }: { recording: RecordingId; view: FlowView }) {
+  const [isBusy, whileBusy] = useTransition();
+
+  function saving(extension: string, make: (at: number | null) => Promise<BlobPart>) {
+    async function save() {
+      const filename = `${view.toLowerCase()}.${extension}`;
+      const { id } = await backend.attachFile(new File([await make(useView.getState().at)], filename));
+      const path = await backend.saveAttachment(id, filename);
+      if (path) reportSuccess(`Saved ${path}`);
+    }
+    return () => whileBusy(() => save().catch(reportFailure));
+  }
+
+  const actions = [
+    { label: "SVG…", icon: FileCode, run: saving("svg", async (at) => (await pictureOf(recording, at, view)).svg) },
+    { label: "PNG…", icon: FileImage, run: saving("png", async (at) => pngOf(await pictureOf(recording, at, view))) },
+    {
+      label: view === "Waterfall" ? "Mermaid sequence…" : "Mermaid…",
+      icon: FileText,
+      run: saving("mmd", (at) => backend.mermaid(recording, at, view === "Graph" ? "graph" : "sequence")),
+    },
+  ];
+  return (
+    <Menu align="end" actions={actions}>
+      <Button variant="quiet" aria-label="Export" aria-busy={isBusy}>
+        {isBusy ? "Exporting…" : "Export"}
+        <ChevronDown aria-hidden />
+      </Button>
+    </Menu>
+  );
+}

@@ -1,0 +1,68 @@
+import { useEffect, useMemo, useRef } from "react";
+import type { FlowGraph, FlowMessage } from "../backend";
+import { fitWhole, type Size, useZoom } from "../parts/zoom/useZoom";
+import { ZoomControls } from "../parts/zoom/ZoomControls";
+import { clamp } from "../widgets/listGeometry";
+import { GraphDrawing, type GraphMarks } from "./GraphDrawing";
+import { layOut } from "./graphLayout";
+import { useSize } from "./useSize";
+
+/** Fitting stops here, and the rest is scrolled to. */
+const LEAST_READABLE_SCALE = 0.62;
+
+interface GraphProps extends GraphMarks {
+  graph: FlowGraph;
+  /** How far fitting may enlarge it. */
+  greatestScale?: number;
+}
+
+export function Graph({ graph, greatestScale = 1.15, ...marks }: GraphProps) {
+  const [room, attachRoom] = useSize();
+  const svg = useRef<SVGSVGElement>(null);
+  const layout = useMemo(() => room && layoutFor(graph, room), [graph, room]);
+  const zoom = useZoom(layout, (content, room) => clamp(fitWhole(content, room), LEAST_READABLE_SCALE, greatestScale));
+  const focused = zoom.scale === null ? undefined : marks.focus?.to;
+
+  useEffect(() => {
+    if (focused === undefined) return;
+    svg.current
+      ?.querySelector('.flow-node[data-focus="true"]')
+      ?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }, [focused]);
+
+  return (
+    <div ref={attachRoom} className="flow-graph">
+      <div ref={zoom.attach} className="zoom-pane">
+        {layout && zoom.scale && (
+          // biome-ignore lint/a11y/useSemanticElements: a drawing cannot be a fieldset
+          <svg
+            ref={svg}
+            className="flow-drawing"
+            role="group"
+            aria-label="Agent graph"
+            width={Math.floor(layout.width * zoom.scale)}
+            height={Math.floor(layout.height * zoom.scale)}
+            viewBox={`0 0 ${layout.width} ${layout.height}`}
+          >
+            <GraphDrawing graph={graph} layout={layout} {...marks} />
+          </svg>
+        )}
+      </div>
+      {(!marks.isPlain || layout?.isCompact) && <ZoomControls zoom={zoom} />}
+    </div>
+  );
+}
+
+function layoutFor(graph: FlowGraph, room: Size) {
+  const roomy = layOut(graph, false);
+  // Compact nodes save height and no width.
+  return room.height / roomy.height >= LEAST_READABLE_SCALE + 0.05 ? roomy : layOut(graph, true);
+}
+
+/** The latest message of all, then the latest on every other edge that has a call going on. */
+export function messagesUnderWay({ edges }: FlowGraph): FlowMessage[] {
+  return [...edges]
+    .sort((own, other) => other.lastMessage.position - own.lastMessage.position)
+    .filter(({ latest }, nth) => nth === 0 || latest.isActive)
+    .map(({ lastMessage }) => lastMessage);
+}

@@ -1,0 +1,17 @@
+import { useLayoutEffect, useState } from "react";
+import type { Size } from "../parts/zoom/useZoom";
+
+/** The size of the element that is given `attach` as its ref. Null until it has one. */
+export function useSize(): [Size | null, (element: HTMLElement | null) => void] {
+  const [element, attach] = useState<HTMLElement | null>(null);
+  const [size, setSize] = useState<Size | null>(null);
+  useLayoutEffect(() => {
+    if (!element) return;
+    const observer = new ResizeObserver(() => {
+      if (element.offsetWidth > 0) setSize({ width: element.offsetWidth, height: element.offsetHeight });
+    });
+    observer.observe(element, { box: "border-box" });
+    return () => observer.disconnect();
+  }, [element]);
+  return [size, attach];
+}
