@@ -51,7 +51,7 @@ test("a HAR written by mitmproxy imports to the same tasks as the direct recordi
   const [{ report, shown, file }, expected] = [await imported(har), await json("show", direct)];
   assert.equal(expected.tasks.length, 3);
   assert.deepEqual([shown.tasks, shown.messages, shown.agents], [expected.tasks, expected.messages, expected.agents]);
-  assert.deepEqual(report, { exchanges: expected.exchanges.length, skipped: 2, withoutBody: 0 });
+  assert.deepEqual(report, { exchanges: expected.exchanges.length, skipped: 2, withoutBody: 0, clockShifts: [] });
   assert.match(readFileSync(har, "utf8"), /canary-bearer/);
   assert.doesNotMatch(readFileSync(file, "latin1"), /canary/);
 });
@@ -109,7 +109,7 @@ test("a browser's HAR may have pseudo-headers, preflights, local times and a bod
   );
   assert.deepEqual(
     [report, texts(shown.tasks[0].artifacts[0].parts)],
-    [{ exchanges: 2, skipped: 1, withoutBody: 1 }, ["Tulip"]],
+    [{ exchanges: 2, skipped: 1, withoutBody: 1, clockShifts: [] }, ["Tulip"]],
   );
   assert.doesNotMatch(readFileSync(file, "latin1"), /canary/);
 });
@@ -126,6 +126,9 @@ for (const [name, content] of Object.entries({
   "events over many lines": SSE.replaceAll(',"', ',\ndata: "'),
   "JSON Lines of responses": EVENTS.map(envelope).join("\n"),
   "JSON Lines of bare events": `${EVENTS.map((one) => JSON.stringify(one)).join("\r\n")}\r\n\r\n`,
+  "pretty-printed events, as jq writes them": EVENTS.map((one) => JSON.stringify(one, null, 2)).join("\n"),
+  "an array of responses": `[${EVENTS.map(envelope).join(",")}]`,
+  "a pretty-printed array of events": JSON.stringify(EVENTS, null, 2),
   "one saved task": JSON.stringify(task("COMPLETED", "Tulip 語"), null, 2),
 })) {
   test(`a saved stream is imported: ${name}`, async () => {

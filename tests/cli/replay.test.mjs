@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
-import { startReferenceAgent, talkWithSdkClient } from "../support/agents.mjs";
-import { json, jsonLines, lens, newRecording, recorded, startListener, texts } from "../support/cli.mjs";
+import { BINDINGS, SDK_CLIENTS, startReferenceAgent, talkWithSdkClient } from "../support/agents.mjs";
+import { json, jsonLines, lens, newRecording, recorded, scratchFile, startListener, texts } from "../support/cli.mjs";
 import { chunk, IDS, scriptedAgent, status, task } from "../support/scripted-agent.mjs";
 
 const agents = {};
@@ -149,6 +149,19 @@ test("diff finds a task that only one side has, and a message that was refused",
   assert.deepEqual((await differences(one, await rerun(one, refusing.url))).at(-1), ["Failure", null, "Error -32005"]);
 });
 
+test("diff tells a file that it cannot read from a difference", async () => {
+  const good = await converse(agents["python-1.0"].url, ["echo one"]);
+  for (const bad of [scratchFile("foreign.a2alens", "not a recording"), newRecording()]) {
+    for (const pair of [
+      [good, bad],
+      [bad, good],
+    ]) {
+      const { code, stdout, stderr } = await lens("diff", pair);
+      assert.deepEqual([code, stdout, stderr.includes(bad)], [2, "", true]);
+    }
+  }
+});
+
 test("rerun refuses to mix two runs, or to guess among agents", async () => {
   const file = await converse(agents["python-1.0"].url, ["echo one"]);
   const { url } = agents["python-0.3"];
@@ -173,7 +186,7 @@ for (const [name, flags] of [
     const { url } = await startListener(t, "serve", file, "--instant");
     const ids = new Set((await json("show", file)).tasks.map(({ id }) => id));
     for (const mode of ["stream", "block"]) {
-      const [asked, answered] = await talkWithSdkClient(url, mode, "ask", "Ada");
+      const [asked, answered] = await talkWithSdkClient(url, { mode }, "ask", "Ada");
       assert.deepEqual([asked.state, asked.said], ["TASK_STATE_INPUT_REQUIRED", "What is your name?"]);
       assert.deepEqual(
         [answered.id, answered.state, answered.artifacts],
@@ -195,6 +208,24 @@ for (const [name, flags] of [
         (await differences(file, again)).map(([what]) => what),
         ["Artifact report, part 5"],
       );
+    }
+  });
+}
+
+for (const binding of Object.keys(BINDINGS)) {
+  test(`a stand-in answers the official clients as its agent does, on ${binding}`, async (t) => {
+    const agent = agents["python-1.0"];
+    const standIn = await startListener(t, "serve", await converse(agent.url, SAID, ["--stream"]), "--instant");
+    for (const [sdk, mode] of Object.keys(SDK_CLIENTS).flatMap((sdk) =>
+      ["stream", "block"].map((mode) => [sdk, mode]),
+    )) {
+      const talk = async ({ url }) =>
+        (await talkWithSdkClient(url, { sdk, binding, mode }, ...SAID, "get missing")).map(
+          ({ id, events, ...turn }) => turn,
+        );
+      const [played, real] = await Promise.all([talk(standIn), talk(agent)]);
+      assert.deepEqual(played, real, `${sdk}, ${mode}`);
+      assert.deepEqual(played[1].artifacts, ["Hello, Ada!"]);
     }
   });
 }

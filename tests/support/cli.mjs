@@ -23,9 +23,13 @@ export function scratchFile(name, content) {
 
 export const newRecording = () => join(scratch, `${randomUUID()}.a2alens`);
 
+export const home = join(scratch, "home");
+
+export const startLens = (...args) => startLensWith({}, ...args);
+
 /** `done` resolves to `{ code, stdout, stderr }`; `printed()` is the stdout so far. */
-export function startLens(...args) {
-  const env = { ...process.env, ...fenced, A2A_LENS_HOME: join(scratch, "home") };
+export function startLensWith(variables, ...args) {
+  const env = { ...process.env, ...fenced, A2A_LENS_HOME: home, ...variables };
   const child = spawn(cliBinary, args.flat(), { env, timeout: PATIENCE_MS, killSignal: "SIGKILL" });
   let stdout = "";
   child.stdout.setEncoding("utf8").on("data", (chunk) => {
@@ -35,11 +39,17 @@ export function startLens(...args) {
   return { child, printed: () => stdout, done: ended.then(([[code], stderr]) => ({ code, stdout, stderr })) };
 }
 
-/** Starts a command that listens, for the length of a test. Resolves to it, with its `url`. */
+/** Starts a command that listens, for the length of a test. Resolves to it, with its `url` and `finish()`. */
 export async function startListener(t, ...args) {
   const server = startLens(...args, "--port", "0");
   t.after(() => server.child.kill("SIGKILL"));
-  return { ...server, url: await waitFor("the listener", () => server.printed().match(/^Listening: (.+)\n/)?.[1]) };
+  const url = await waitFor("the listener", () => server.printed().match(/^Listening: (.+)\n/)?.[1]);
+  const finish = async () => {
+    server.child.kill("SIGTERM");
+    const { code, stderr } = await server.done;
+    assert.equal(code, 0, stderr);
+  };
+  return { ...server, url, finish };
 }
 
 export const lens = (...args) => startLens(...args).done;

@@ -1,0 +1,210 @@
+// What is made of a captured flow: one recording from several, spans and diagrams.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+import { pythonScript, startReferenceAgent } from "../support/agents.mjs";
+import { assertChains, CHAIN, CHAIN_NAMES, sendAlong, sql, startTap } from "../support/capture.mjs";
+import {
+  json,
+  lens,
+  newRecording,
+  operations,
+  recorded,
+  rules,
+  scratch,
+  startLensWith,
+  startListener,
+} from "../support/cli.mjs";
+import { card, scriptedAgent, task } from "../support/scripted-agent.mjs";
+
+let agents;
+before(async () => {
+  agents = await Promise.all(CHAIN.map((name) => startReferenceAgent(name)));
+});
+after(() => Promise.all(agents.map((agent) => agent.stop())));
+
+/** The client's recording of a chain, and then that of a tap beside each agent. */
+async function recordApart(t, command) {
+  const [own, taps] = [newRecording(), await Promise.all(agents.map(({ url }) => startTap(t, url)))];
+  await sendAlong(taps, command, "--record", own);
+  await Promise.all(taps.map((tap) => tap.finish()));
+  return [own, ...taps.map(({ file }) => file)];
+}
+
+async function merged(files, ...flags) {
+  const file = newRecording();
+  return { report: await json("import", files, "--record", file, flags), shown: await json("show", file), file };
+}
+
+async function exported(file, format, ...flags) {
+  const { code, stdout, stderr } = await lens("export", file, "--format", format, "--out", "-", flags);
+  assert.equal(code, 0, stderr);
+  return stdout;
+}
+
+function readSpans(otlp) {
+  const [python, ...args] = pythonScript("python-otlp", "read_otlp.py");
+  return JSON.parse(execFileSync(python, args, { input: otlp })).sort((a, b) => a.start - b.start);
+}
+
+function assertNested(spans) {
+  assert.deepEqual(
+    spans.map(({ service, parent }) => [service, parent]),
+    CHAIN_NAMES.map((name, at) => [name, spans[at - 1]?.id ?? ""]),
+  );
+  assert.ok(spans.every((span, at) => span.start < span.end && (at === 0 || span.end <= spans[at - 1].end)));
+}
+
+test("a call that was seen from both ends appears once, in whatever order the files are given", async (t) => {
+  const files = await recordApart(t, "echo one");
+  for (const order of [files, files.toReversed()]) {
+    const { report, shown } = await merged(order);
+    assertChains(shown, ["one"], "trace");
+    assert.deepEqual([operations(shown), report.clockShifts], [["send", "send", "send"], []]);
+    assert.equal(shown.messages.filter(({ role }) => role === "user").length, 3);
+  }
+});
+
+for (const skews of [
+  [0, -3600, 90, -5],
+  [0, 0, -2, 0],
+  [7, 0, 0, 0],
+]) {
+  test(`clocks that are off by ${skews} seconds do not put an effect before its cause`, async (t) => {
+    const files = await recordApart(t, "echo one");
+    for (const [at, file] of files.entries()) sql(file, `UPDATE frames SET time = time + ${skews[at] * 1e6}`);
+    const { report, shown, file } = await merged(files.toReversed());
+    assertChains(shown, ["one"], "trace");
+    assert.deepEqual(operations(shown), ["send", "send", "send"]);
+    assertNested(readSpans(await exported(file, "otlp")));
+    assert.deepEqual(
+      report.clockShifts.map(({ file }) => file).sort(),
+      files.filter((_, at) => skews[at] !== skews[0]).sort(),
+    );
+    const kept = await merged(files, "--keep-times");
+    const earliest = (file) => sql(file, "SELECT min(time) FROM frames")[0][0];
+    assert.deepEqual([kept.report.clockShifts, earliest(kept.file)], [[], Math.min(...files.map(earliest))]);
+  });
+}
+
+test("a title survives a merge, and each note stays on its frame", async (t) => {
+  const files = await recordApart(t, "echo one");
+  sql(files[2], "INSERT INTO meta VALUES ('title', '三个 agents')");
+  sql(files[0], "INSERT INTO notes SELECT max(position), '' FROM frames");
+  sql(files[3], "INSERT INTO notes SELECT max(position), 'The answer' FROM frames WHERE kind = 'body'");
+  const noted = (file) => sql(file, "SELECT text, time, kind FROM notes JOIN frames USING (position)");
+  const { file } = await merged(files);
+  assert.deepEqual(sql(file, "SELECT value FROM meta WHERE key = 'title'"), [["三个 agents"]]);
+  assert.deepEqual(noted(file), [...noted(files[3]), ...noted(files[0])]);
+  assert.equal(noted(file).length, 2);
+});
+
+test("the official definitions read the spans of a chain, which hold nothing that was said", async (t) => {
+  const [{ file, shown }, out] = [await merged(await recordApart(t, "fail canary")), join(scratch, "spans.json")];
+  assert.equal((await lens("export", file, "--format", "otlp", "--out", out)).code, 0);
+  const otlp = readFileSync(out, "utf8");
+  const spans = readSpans(otlp);
+  assertNested(spans);
+  const [[headers]] = sql(file, "SELECT head FROM frames WHERE json_extract(head, '$.method') = 'POST' LIMIT 1");
+  assert.ok(headers.includes(`00-${spans[0].trace}-${spans[0].id}-`), "the first span is the one that our call named");
+  for (const [at, { trace, id, name, kind, status, attributes, events }] of spans.entries()) {
+    assert.deepEqual(
+      [trace, id.length, name, kind, status, events.at(-1)],
+      [spans[0].trace, 16, `invoke_agent ${CHAIN_NAMES[at]}`, "SPAN_KIND_SERVER", "STATUS_CODE_ERROR", "failed"],
+    );
+    assert.equal(attributes["a2a.task.id"], shown.tasks.find(({ agent }) => agent === CHAIN_NAMES[at]).id);
+    assert.equal(attributes["a2a_lens.link.evidence"], at === 0 ? undefined : "trace");
+  }
+  assert.doesNotMatch(otlp, /canary|on purpose/);
+  assert.equal(await exported(file, "otlp"), otlp);
+});
+
+test("spans go to a collector with its headers, and a refusal is a failure", async (t) => {
+  const { file } = await merged(await recordApart(t, "echo one"));
+  const collector = await scriptedAgent(
+    t,
+    (call) => call.json({}, call.request.url === "/v1/traces" ? 200 : 404),
+    null,
+  );
+  const send = (url) =>
+    startLensWith(
+      { OTEL_EXPORTER_OTLP_HEADERS: "authorization=Bearer%20t0ken,x-team=a=b" },
+      ...["export", file, "--format", "otlp", "--out", url],
+    ).done;
+  assert.deepEqual(await send(collector.url), { code: 0, stdout: "", stderr: "" });
+  const [{ request, body }] = collector.calls;
+  assert.deepEqual(
+    [request.method, ...["content-type", "authorization", "x-team"].map((name) => request.headers[name])],
+    ["POST", "application/json", "Bearer t0ken", "a=b"],
+  );
+  assertNested(readSpans(body));
+  const { code, stderr } = await send(`${collector.url}/elsewhere`);
+  assert.equal(code, 1);
+  assert.match(stderr, /did not take the spans.*404/s);
+});
+
+test("Mermaid draws the chain as a sequence and as a graph", async (t) => {
+  const { file } = await merged(await recordApart(t, "echo one"));
+  const arrows = (text) => text.match(/n\d ?-+>+ ?n\d/g);
+  const [sequence, graph] = [await exported(file, "mermaid"), await exported(file, "mermaid", "--graph")];
+  assert.match(sequence, /^sequenceDiagram\n {4}actor n0 as You\n/);
+  const artifactsAndOutcomes = ["n3-->>n2", "n2-->>n1", "n1-->>n0"].flatMap((arrow) => [arrow, arrow]);
+  assert.deepEqual(arrows(sequence), ["n0->>n1", "n1->>n2", "n2->>n3", ...artifactsAndOutcomes]);
+  assert.deepEqual([graph.split("\n")[0], arrows(graph)], ["flowchart LR", ["n0 --> n1", "n1 --> n2", "n2 --> n3"]]);
+});
+
+test("hostile names and messages stay text in Mermaid", async (t) => {
+  const HOSTILE = ['x")\nclick n0 call f();%%{init:{}}%%<img src=x>`*語*`', "a;\r\nn0->>n1: #35; $$x$$\u2028end"];
+  const agent = await scriptedAgent(
+    t,
+    (call) => call.result({ task: task("COMPLETED") }),
+    (origin) => card(`${origin}/`, { name: HOSTILE[0] }),
+  );
+  const { file } = await recorded("send", "-a", agent.url, "--text", HOSTILE[1]);
+  const LABEL = String.raw`((?:[\p{L}\p{N} .,?!'/…-]|#\d+;)+)`;
+  const read = (label) => label.replace(/#(\d+);/g, (_, code) => String.fromCodePoint(code));
+  const labelsIn = (text, ...lines) => {
+    const found = text.match(new RegExp(`^${lines.join("\n {4}")}\n$`, "u"));
+    assert.ok(found, text);
+    return found.slice(1).map(read);
+  };
+  const [name, said] = labelsIn(
+    await exported(file, "mermaid"),
+    ...["sequenceDiagram", "actor n0 as You", `participant n1 as ${LABEL}`, `n0->>n1: ${LABEL}`, `n1-->>n0: ${LABEL}`],
+  );
+  const graph = await exported(file, "mermaid", "--graph");
+  assert.deepEqual(labelsIn(graph, "flowchart LR", 'n0\\("You"\\)', `n1\\("${LABEL}"\\)`, "n0 --> n1"), [name]);
+  assert.equal(name, HOSTILE[0].replace("\n", " "));
+  assert.match(said, /^a;/);
+});
+
+test("the demo team asks, works side by side, fails once and tries again, with no fault found", async (t) => {
+  const file = newRecording();
+  const demo = await startListener(t, "demo-server", "--record", file);
+  const { task: asked } = await json("send", "-a", demo.url, "--text", "Write the Q3 market report");
+  await lens("send", "-a", demo.url, "--text", "Europe", "--task-id", asked.id, "--stream");
+  await demo.finish();
+  const shown = await json("show", file);
+  const stateOf = (id) => shown.tasks.find((task) => task.id === id).state;
+  assert.deepEqual([shown.agents.length, shown.tasks.length, rules(shown), shown.problems], [4, 5, [], []]);
+  assert.deepEqual(shown.tasks[0].states.slice(-3), ["input-required", "working", "completed"]);
+  assert.deepEqual(
+    shown.hops.map((hop) => [hop.from, hop.to, stateOf(hop.taskId), hop.fromTaskId, hop.evidence, hop.guess]),
+    [
+      ["Researcher", "completed"],
+      ["Chart Maker", "failed"],
+      ["Chart Maker", "completed"],
+      ["Reviewer", "completed"],
+    ].map((callee) => ["Market Analyst", ...callee, asked.id, "trace", false]),
+  );
+  const calls = shown.exchanges.filter(({ operation }) => operation !== "card");
+  assert.deepEqual([...new Set(calls.map(({ binding }) => binding))].sort(), ["grpc", "jsonrpc", "rest"]);
+  assert.ok(new Set(calls.map(({ version }) => version)).size > 1);
+  const [research, chart] = readSpans(await exported(file, "otlp")).filter(
+    ({ parent, service }) => parent && service !== "Market Analyst",
+  );
+  assert.ok(chart.start < research.end, "the first two colleagues work at the same time");
+});
