@@ -20,8 +20,7 @@ function useDestinations(): Choice<RecordingId | null>[] {
     const fed = (await backend.captures()).map(({ recording }) => recording);
     const choiceOf = async (recording: RecordingId) => ({
       value: recording,
-      label: await backend.title(recording),
-      hint: recording === open ? "The open recording" : "Being captured",
+      label: `${recording === open ? "The open one" : "Being captured"}: ${await backend.title(recording)}`,
     });
     const existing = await Promise.all([...new Set(open === null ? fed : [open, ...fed])].map(choiceOf));
     return open !== null && fed.includes(open) ? [...existing, NEW_RECORDING] : [NEW_RECORDING, ...existing];

@@ -13,6 +13,8 @@ import "./CaptureList.css";
 
 const stop = ({ id }: CaptureView) => backend.stopCapture(id).catch(reportFailure);
 
+const shortened = (url: string) => url.replace(/^https?:\/\/|\/$/g, "");
+
 export function CaptureList() {
   const { data: captures = [] } = useAnswer(backend.captures, LIBRARY);
   if (captures.length === 0) return null;
@@ -37,7 +39,7 @@ export function CaptureList() {
 function Tap({ capture, upstream, address }: { capture: CaptureView; upstream: string; address: string }) {
   const connect = () => reconnect(address, () => backend.connect(capture.recording, address));
   return (
-    <Entry capture={capture} name={`Tap on ${upstream.replace(/^https?:\/\/|\/$/g, "")}`} detail={address} running>
+    <Entry capture={capture} name={`Tap on ${shortened(upstream)}`} detail={shortened(address)} running>
       <IconButton icon={Copy} label="Copy the tap’s address" onClick={() => copyAddress(address)} />
       <IconButton icon={Plug} label="Connect through the tap" onClick={connect} />
       <IconButton icon={Square} label="Stop the tap" onClick={() => stop(capture)} />

@@ -16,10 +16,6 @@ function windowOnto<T>(all: T[], { first, count }: Window): Page<T> {
   return { total: all.length, first: start, items: all.slice(start, start + count) };
 }
 
-/** Pictures that the Flow tab has drawn, on their way to being saved. */
-const attached = new Map<number, File>();
-let attachedCount = 0;
-
 export const backend = {
   onChange: () => () => {},
 
@@ -63,12 +59,6 @@ export const backend = {
     const page = windowOnto(embedded().steps, window);
     return { ...page, items: page.items.map(([step]) => step) };
   },
-  async setFullscreen(on) {
-    // A browser may refuse, or have no such thing, and the presentation then fills the tab.
-    if (on) await document.documentElement.requestFullscreen?.().catch(() => {});
-    else if (document.fullscreenElement) await document.exitFullscreen();
-    return null;
-  },
 
   contentUrl: (_, content) => contentUrl(content),
   jsonRows: async (_, content, toggled, window) => windowOnto(visibleJsonRows(content, toggled), window),
@@ -77,16 +67,6 @@ export const backend = {
   // Saving gives no path: the browser tells where the file went.
   async saveContent(_, content, filename) {
     download(contentBytes(content), filename);
-    return null;
-  },
-  async attachFile(file) {
-    attached.set(++attachedCount, file);
-    return { id: attachedCount, filename: file.name, mediaType: file.type, size: file.size };
-  },
-  async saveAttachment(attachment, filename) {
-    const file = attached.get(attachment);
-    attached.delete(attachment);
-    if (file) download(file, filename);
     return null;
   },
 

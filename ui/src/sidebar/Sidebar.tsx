@@ -1,4 +1,4 @@
-import { Radar, SquarePen } from "lucide-react";
+import { Radio, SquarePen } from "lucide-react";
 import logo from "../../../icons/icon.svg";
 import { CAPTURE } from "../capture/action";
 import { CaptureList } from "../capture/CaptureList";
@@ -25,7 +25,7 @@ export function Sidebar() {
       </Button>
       <Button
         className="sidebar-new"
-        icon={Radar}
+        icon={Radio}
         title={withKeys("Record the calls between agents", CAPTURE)}
         onClick={CAPTURE.run}
       >
