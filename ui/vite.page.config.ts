@@ -8,6 +8,18 @@ import { defaultClientConditions, defineConfig, type Plugin } from "vite";
 
 const MOST_BYTES = 2_000_000;
 const LICENCES = "licences.md";
+/** The bundler lists the licences of code only. These are of the fonts and decoders. */
+const ASSET_LICENCES = [
+  "@fontsource-variable/inter/LICENSE",
+  "@fontsource-variable/jetbrains-mono/LICENSE",
+  "pdfjs-dist/standard_fonts/LICENSE_FOXIT",
+  "pdfjs-dist/wasm/LICENSE_JBIG2",
+  "pdfjs-dist/wasm/LICENSE_OPENJPEG",
+  "pdfjs-dist/wasm/LICENSE_PDFJS_JBIG2",
+  "pdfjs-dist/wasm/LICENSE_PDFJS_OPENJPEG",
+];
+
+const read = (path: string) => readFileSync(new URL(path, import.meta.url), "utf8");
 
 /** As a module it waits for the whole document, and so for the recording that follows it. */
 const LOADER = `
@@ -30,13 +42,17 @@ function oneFile(): Plugin {
           delete bundle[file.fileName];
           return file.type === "chunk" ? file.code : Buffer.from(file.source).toString();
         };
+        const licences = [
+          take(LICENCES),
+          ...ASSET_LICENCES.map((path) => `## ${path}\n\n${read(`node_modules/${path}`)}`),
+        ];
         const app = [
           `<style>${take(".css")}</style>`,
-          `<script type="text/plain" id="licences">\n${take(LICENCES)}</script>`,
+          `<script type="text/plain" id="licences">\n${licences.join("\n")}</script>`,
           `<script type="application/octet-stream" id="app">${gzipSync(take(".js"), { level: 9 }).toString("base64")}</script>`,
           `<script type="module">${LOADER}</script>`,
         ];
-        const source = readFileSync(new URL("page.html", import.meta.url), "utf8")
+        const source = read("page.html")
           .replace("%LOADER_HASH%", `sha256-${createHash("sha256").update(LOADER).digest("base64")}`)
           .replace("<!--app-->", () => app.join("\n"));
 

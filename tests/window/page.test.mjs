@@ -9,6 +9,7 @@ import { referenceAsset } from "../support/agents.mjs";
 import { browserFolder, launchChromium, openFile } from "../support/chromium.mjs";
 import { json, lens, newRecording, recorded, startListener } from "../support/cli.mjs";
 import { filePart, startMockAgent } from "../support/mock-agent.mjs";
+import { chunk, scriptedAgent, status, task } from "../support/scripted-agent.mjs";
 import { labelled } from "../support/window.mjs";
 import { CONVERSATION, decodedImage, drawnPage, row, taskIn, tile } from "../support/workbench.mjs";
 import { POSITION } from "./replaying.mjs";
@@ -65,8 +66,8 @@ async function recordDemoTeam(t) {
   const file = newRecording();
   const server = await startListener(t, "demo-server", "--record", file);
   const send = (...args) => json("send", "-a", server.url, ...args);
-  const { task } = await send("--text", "Write the Q3 market report");
-  await send("--text", "Europe", "--task-id", task.id);
+  const asked = await send("--text", "Write the Q3 market report");
+  await send("--text", "Europe", "--task-id", asked.task.id);
   server.child.kill("SIGINT");
   await server.done;
   return file;
@@ -96,6 +97,36 @@ test("the demo team's page", async (t) => {
       assert.equal(await press(page, "ArrowLeft"), asked);
       assert.equal(await press(page, "End"), last);
       await page.waitForSelector(tile("pdf"));
+    }),
+  );
+
+  await t.test("draws the flow, which follows the scrubber", (t) =>
+    withPage(t, path, async (page) => {
+      const flow = page.locator(labelled("Flow"));
+      await page.getByRole("tab", { name: "Flow" }).click();
+      await flow.getByText(/^4 agents · [4-9] calls/).waitFor();
+      for (const diagram of ["Sequence", "Waterfall", "Graph"]) {
+        await page.getByRole("tab", { name: diagram }).click();
+        await flow.locator("text:visible", { hasText: "Chart Maker" }).first().waitFor();
+      }
+      await press(page, "Home");
+      await press(page, "Shift+ArrowRight");
+      await flow.getByText("4 agents · 1 call").waitFor();
+    }),
+  );
+
+  await t.test("presents it from the question to the report, and cannot be edited", (t) =>
+    withPage(t, path, async (page, opened) => {
+      await page.getByRole("button", { name: "Present" }).click();
+      const presentation = page.getByRole("dialog");
+      await presentation.getByText(/^Step 1 of/).waitFor();
+      await page.keyboard.press("ArrowRight");
+      await presentation.getByText(QUESTION).last().waitFor();
+      assert.equal(await presentation.getByRole("button", { name: "Edit steps" }).count(), 0);
+      await page.keyboard.press("End");
+      assert.ok((await drawnPage(opened, ".presentation")).ink > 0);
+      await presentation.getByRole("button", { name: "Leave" }).click();
+      await presentation.waitFor({ state: "detached" });
     }),
   );
 
@@ -195,6 +226,30 @@ test("a page of files", async (t) => {
     const cut = join(browserFolder, "cut.html");
     writeFileSync(cut, html.slice(0, html.indexOf('id="recording"') + 200));
     await withPage(t, cut, (page) => page.getByText("The recording in this page cannot be read").waitFor());
+  });
+});
+
+test("a long stream steps between stops, each with its text as it stood", async (t) => {
+  const chunks = Array.from({ length: 2000 }, (_, nth) => chunk(`w${nth} `, { append: nth > 0 }));
+  const agent = await scriptedAgent(t, (call) =>
+    call.stream({ task: task("WORKING") }, ...chunks, status("COMPLETED")),
+  );
+  const path = await exported((await recorded("send", "-a", agent.url, "--stream", "--text", "Count")).file, "long");
+  assert.ok(statSync(path).size < 3e6);
+
+  await withPage(t, path, async (page) => {
+    const lastWordIs = (nth) =>
+      page.locator(`${row("artifact")} .text-block`, { hasText: new RegExp(`w${nth}\\s*$`) }).waitFor();
+    await lastWordIs(1999);
+    const completed = await press(page, "Shift+ArrowLeft");
+    const [later, earlier] = [await press(page, "ArrowLeft"), await press(page, "ArrowLeft")];
+    assert.ok(later - earlier > 1);
+    await lastWordIs(2000 - (completed - earlier));
+    // One frame on is between two stops.
+    assert.equal(await press(page, "ArrowUp"), earlier + 1);
+    await lastWordIs(2000 - (completed - earlier));
+    assert.equal(await press(page, "ArrowRight"), later);
+    await lastWordIs(2000 - (completed - later));
   });
 });
 

@@ -30,7 +30,9 @@ export function OtlpDialog({ recording, onClose }: { recording: RecordingId } & 
       onSubmit={submit}
       onClose={onClose}
     >
-      <p className="muted">Each call becomes a span, under the call that it was made for, for your tracing backend.</p>
+      <p className="muted">
+        Each call becomes a span, under the call that it was made for. What was said in it stays out.
+      </p>
       <Field name="Export to">
         <Select label="Export to" choices={DESTINATIONS} value={toCollector} onChoose={setToCollector} />
       </Field>
