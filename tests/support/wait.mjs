@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
-/** Only ends a test that would otherwise hang; it is long so that a busy machine fails nothing. */
-export const PATIENCE_MS = 60_000;
+/** Only ends a test that would otherwise hang; it is long so that a busy machine fails nothing. Shorten it to debug. */
+export const PATIENCE_MS = Number(process.env.A2A_LENS_TEST_PATIENCE_MS ?? 60_000);
 
 /** Calls `probe` until it returns something truthy, and returns that. A throw counts as "not yet". */
 export async function waitFor(what, probe) {

@@ -2,6 +2,7 @@
 
 import { join } from "node:path";
 import { projectRoot } from "./binaries.mjs";
+import { waitFor } from "./wait.mjs";
 import { button, Key, labelled, openWindow } from "./window.mjs";
 
 export const MESSAGE = labelled("Message");
@@ -50,7 +51,8 @@ export async function playDemo(app, answer) {
   await app.find('[data-target="answer"]');
   const question = await app.waitForText(`${row("message")}:has([data-state="input-required"])`, "?");
   await send(app, answer);
-  await app.find(taskIn("completed"));
+  // The first lane is the lead's, whose colleagues finish sooner.
+  await app.find('(//*[@class="lane"])[1]//*[@aria-label="completed"]');
   return question;
 }
 
@@ -84,4 +86,15 @@ export async function saveAs(app, path) {
   await app.xdotool("windowfocus", "--sync", dialog, "key", "ctrl+a", "type", path);
   await app.xdotool("key", "Return");
   await app.waitForText('[role="status"]', `Saved ${path}`);
+}
+
+/** Answers GTK's open dialog, which ignores Enter until it has looked the path up. */
+export async function pickFile(app, path) {
+  const search = ["--onlyvisible", "--name", "^Open$"];
+  const dialog = await app.xdotool("search", "--sync", ...search);
+  await app.xdotool("windowfocus", "--sync", dialog, "key", "ctrl+l", "type", path);
+  await waitFor("the dialog to close", async () => {
+    await app.xdotool("windowfocus", dialog, "key", "Return", "sleep", 0.2).catch(() => {});
+    return !(await app.xdotool("search", ...search).catch(() => ""));
+  });
 }

@@ -5,9 +5,8 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { startMockAgent } from "../support/mock-agent.mjs";
-import { waitFor } from "../support/wait.mjs";
 import { button, Key, labelled } from "../support/window.mjs";
-import { enterAddress, send, taskIn, windowFor } from "../support/workbench.mjs";
+import { enterAddress, pickFile, send, taskIn, windowFor } from "../support/workbench.mjs";
 import { cardFor, choose, completes, connectionIs, DIALOG, gone, PANE, submitDialog } from "./controls.mjs";
 
 async function windowBesideAgent(t, files) {
@@ -40,14 +39,8 @@ test("a card file is opened through the system's dialog", async (t) => {
   const path = join(app.home, "card.json");
   await writeFile(path, cardFor(agent.url, { name: "From a file" }));
   await app.click(button("Open a card file"));
-  // There is no window manager to give the dialog the keyboard.
-  const dialog = await app.xdotool("search", "--sync", "--onlyvisible", "--name", "^Open$");
-  await app.xdotool("windowfocus", "--sync", dialog, "key", "ctrl+l", "type", path);
-  // GTK ignores Enter until it has looked the path up.
-  await waitFor("the card", async () => {
-    await app.xdotool("key", "Return");
-    return (await app.texts(`${PANE} h1`)).includes("From a file");
-  });
+  await pickFile(app, path);
+  await app.waitForText(`${PANE} h1`, /^From a file$/);
   assert.equal(await app.run((field) => field.value, await app.find(labelled("Agent address"))), path);
 });
 

@@ -67,7 +67,8 @@ test("the open recording is renamed, deleted and brought back", async (t) => {
   const files = inFolder("recordings");
   await app.click(button("Delete 週報"));
   await app.waitForText(labelled("Recordings"), "No recordings yet");
-  assert.deepEqual([inFolder("recordings"), inFolder("recordings/trash")], [[], files]);
+  const [day] = readdirSync(join(app.home, "recordings/trash"));
+  assert.deepEqual([inFolder("recordings"), inFolder(join("recordings/trash", day))], [[], files]);
 
   await app.click(button("Undo"));
   await listed(app, "週報");

@@ -11,7 +11,16 @@ import { freePort } from "../support/processes.mjs";
 import { envelope, task } from "../support/scripted-agent.mjs";
 import { waitFor } from "../support/wait.mjs";
 import { button, labelled } from "../support/window.mjs";
-import { CONVERSATION, row, saveAs, send, taskIn, windowFor, windowWithAgent } from "../support/workbench.mjs";
+import {
+  CONVERSATION,
+  pickFile,
+  row,
+  saveAs,
+  send,
+  taskIn,
+  windowFor,
+  windowWithAgent,
+} from "../support/workbench.mjs";
 import { choose, DIALOG, gone, submitDialog } from "./controls.mjs";
 import { askAndAnswer, REWOUND } from "./replaying.mjs";
 
@@ -121,9 +130,7 @@ test("a saved copy and an exported HAR are opened by the dialog, and a foreign f
 
   async function open(path) {
     await app.click(button("Open a file"));
-    const dialog = await app.xdotool("search", "--sync", "--onlyvisible", "--name", "^Open$");
-    await app.xdotool("windowfocus", "--sync", dialog, "key", "ctrl+l", "type", path);
-    await app.xdotool("key", "Return");
+    await pickFile(app, path);
   }
   await open(har);
   await app.waitForText(".banner", "Imported 2 exchanges");

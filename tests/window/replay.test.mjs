@@ -7,7 +7,7 @@ import { startMockAgent } from "../support/mock-agent.mjs";
 import { button, Key, labelled } from "../support/window.mjs";
 import { CONVERSATION, composerText, MESSAGE, row, send, taskIn, windowWithAgent } from "../support/workbench.mjs";
 import { choose, DIALOG, gone, submitDialog } from "./controls.mjs";
-import { askAndAnswer, LIVE, POSITION, position, REWOUND, travel } from "./replaying.mjs";
+import { askAndAnswer, LIVE, livePosition, POSITION, position, REWOUND, travel } from "./replaying.mjs";
 
 const NEXT_STATE = Key.shift + Key.right + Key.release;
 
@@ -16,6 +16,7 @@ async function answered(t) {
   const { app, agent } = await windowWithAgent(t, startReferenceAgent("js-1.0"));
   await askAndAnswer(app, "Ada");
   await agent.stop();
+  await livePosition(app);
   return app;
 }
 
@@ -34,7 +35,7 @@ test("scrubbing back shows the question before its answer", async (t) => {
   await app.xdotool("mousemove", "--window", window, end, y, "mousedown", 1);
   await app.xdotool("mousemove", "--window", window, x, y, "mouseup", 1);
 
-  await app.find(taskIn("input-required"));
+  await app.find(`${taskIn("input-required")} ~ [data-connection="waitingForYou"]`);
   assert.doesNotMatch(await app.waitForText(CONVERSATION, "What is your name?"), /Ada/);
   await gone(app, '.lane [aria-label="completed"]');
 
@@ -44,7 +45,7 @@ test("scrubbing back shows the question before its answer", async (t) => {
 
 test("keys step by event and by state change, but not while typing", async (t) => {
   const app = await answered(t);
-  const last = await position(app);
+  const last = await livePosition(app);
   await app.type(MESSAGE, `p b${Key.home}${Key.left}`);
   assert.deepEqual([await composerText(app), await position(app)], ["p b", last]);
 
@@ -57,7 +58,7 @@ test("keys step by event and by state change, but not while typing", async (t) =
   assert.equal(await travel(app, Key.left), card);
 
   const spans = ".lane-span";
-  for (const [count, state] of ["submitted", "input-required"].entries()) {
+  for (const [count, state] of ["submitted", "working", "input-required"].entries()) {
     await travel(app, NEXT_STATE);
     await app.find(taskIn(state));
     await app.waitFor(
@@ -68,7 +69,7 @@ test("keys step by event and by state change, but not while typing", async (t) =
     );
   }
   await travel(app, Key.shift + Key.left + Key.release);
-  await app.find(taskIn("submitted"));
+  await app.find(taskIn("working"));
   assert.equal(await travel(app, "l"), last);
 
   await app.type(POSITION, "?");
@@ -119,7 +120,7 @@ test("rewinding during a live stream loses nothing, and Live returns to its end"
   );
   await send(app, "go");
   await app.waitForText(row("artifact"), "Before the rewind");
-  const last = await position(app);
+  const last = await livePosition(app);
   const rewound = await travel(app, Key.left);
   await gone(app, row("artifact"));
 
@@ -174,5 +175,5 @@ test("the lane of the task that was last written to is in sight", async (t) => {
       .map((title) => title.textContent);
     return titles.includes("echo 6") && titles;
   });
-  assert.deepEqual(inSight, ["echo 3", "echo 4", "echo 5", "echo 6"]);
+  assert.deepEqual(inSight, ["echo 2", "echo 3", "echo 4", "echo 5", "echo 6"]);
 });

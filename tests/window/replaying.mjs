@@ -1,5 +1,8 @@
 // What the tests of replay and of the library share.
 
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { json } from "../support/cli.mjs";
 import { labelled } from "../support/window.mjs";
 import { row, send, taskIn } from "../support/workbench.mjs";
 
@@ -18,6 +21,15 @@ export async function askAndAnswer(app, name) {
 
 export async function position(app) {
   return app.run((slider) => Number(slider.getAttribute("aria-valuenow")), await app.find(POSITION));
+}
+
+/** The last position in the only recording, once the timeline has caught up with it. */
+export async function livePosition(app) {
+  const folder = join(app.home, "recordings");
+  const file = readdirSync(folder).find((name) => name.endsWith(".a2alens"));
+  const { position } = await json("show", join(folder, file));
+  await app.find(`${POSITION}[aria-valuenow="${position}"]`);
+  return position;
 }
 
 /** Presses a key on the timeline, and returns the position that it leads to. */

@@ -20,7 +20,15 @@ test("the demo asks a question, and any answer gives the report", async (t) => {
   await playDemo(app, "Whichever you like");
   assert.ok((await decodedImage(app)).every((side) => side > 0));
   assert.ok((await drawnPage(app)).ink > 0);
-  assert.equal((await app.findAll(taskIn("completed"))).length, 1);
+  await app.find('.pinned-heading [data-state="completed"]');
+  assert.deepEqual(
+    await app.run(() =>
+      [...document.querySelectorAll(".lane")].map((lane) => lane.querySelector(".lane-span:last-of-type").textContent),
+    ),
+    ["completed", "completed", "failed", "completed", "completed"],
+  );
+  await app.click('(//*[@class="lane-title clip"])[last()]');
+  await app.waitForText(`${row("heading")}:has(${labelled("Asked by Market Analyst")})`, "Reviewer");
 });
 
 test("selecting a row shows the frame that it came from", async (t) => {

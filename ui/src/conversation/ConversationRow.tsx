@@ -1,4 +1,4 @@
-import { RotateCw } from "lucide-react";
+import { CornerDownRight, RotateCw } from "lucide-react";
 import { memo, useTransition } from "react";
 import { backend, type Heading, READ_ONLY, type RecordingId, type Row } from "../backend";
 import { Diagnosis } from "../connection/Diagnosis";
@@ -117,6 +117,11 @@ function TaskHeading({ recording, task, heading }: { recording: RecordingId; tas
   const live = useView((view) => view.at === null && !READ_ONLY);
   return (
     <>
+      {heading.caller && (
+        <CornerDownRight className="heading-caller" role="img" aria-label={`Asked by ${heading.caller}`}>
+          <title>{`Asked by ${heading.caller}`}</title>
+        </CornerDownRight>
+      )}
       {heading.state && <StatePill state={heading.state} />}
       <h3 className="clip" title={heading.title}>
         {heading.title}

@@ -7,7 +7,7 @@ import { select, showTask, useView } from "../workbench/view";
 import "./Lanes.css";
 
 const LANE_HEIGHT = 22;
-const LANES_IN_SIGHT = 4;
+const LANES_IN_SIGHT = 5;
 const GAP_WORDS = "Gap: the stream was cut, and nothing was heard of the task";
 
 /** A lane with the length of the axis that its spans were measured against. */
