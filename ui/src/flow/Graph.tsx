@@ -9,6 +9,8 @@ import { useSize } from "./useSize";
 
 /** Fitting stops here, and the rest is scrolled to. */
 const LEAST_READABLE_SCALE = 0.62;
+/** The small print of a node cannot be read below this. */
+const LEAST_ROOMY_SCALE = 0.82;
 
 interface GraphProps extends GraphMarks {
   graph: FlowGraph;
@@ -56,7 +58,7 @@ export function Graph({ graph, greatestScale = 1.15, ...marks }: GraphProps) {
 function layoutFor(graph: FlowGraph, room: Size) {
   const roomy = layOut(graph, false);
   // Compact nodes save height and no width.
-  return room.height / roomy.height >= LEAST_READABLE_SCALE + 0.05 ? roomy : layOut(graph, true);
+  return room.height / roomy.height >= LEAST_ROOMY_SCALE ? roomy : layOut(graph, true);
 }
 
 /** The latest message of all, then the latest on every other edge that has a call going on. */

@@ -5,7 +5,7 @@ import { STATE_TONES, stateWords } from "../widgets/StatePill";
 import { type Box, type Curve, type GraphLayout, headingOn, pathOf, pointOn } from "./graphLayout";
 import type { CallFrame } from "./selection";
 import { clipText, textWidth } from "./text";
-import { evidenceWords, nameOf, statusWords } from "./words";
+import { briefEvidence, evidenceWords, nameOf, statusWords } from "./words";
 import "./diagrams.css";
 
 const TRAVEL_MILLIS = 900;
@@ -64,10 +64,10 @@ export function GraphDrawing({ graph, layout, ...marks }: GraphMarks & { graph: 
             className="flow-edge-words flow-faint flow-halo"
             x={x}
             y={y + (below ? 22 : layout.isCompact ? -4 : -12)}
-            fontSize={11}
+            fontSize={layout.isCompact ? 10 : 11}
             textAnchor={isAlone ? "end" : "middle"}
           >
-            {edgeWords(edge, isPlain)}
+            {edgeWords(edge, isPlain, layout.isCompact)}
           </text>
         );
       })}
@@ -97,11 +97,11 @@ export function endsOfCall({ kind, from, to }: FlowMessage): { from: number; to:
   return kind === "request" ? { from, to } : { from: to, to: from };
 }
 
-function edgeWords({ link, callCount, guessCount }: FlowEdge, isPlain?: boolean): string {
+function edgeWords({ link, callCount, guessCount }: FlowEdge, isPlain: boolean | undefined, isBrief: boolean): string {
   if (isPlain) return link?.isGuess ? "inferred" : "";
   const count = callCount > 1 && `×${formatCount(callCount)}`;
   const guesses = !link?.isGuess && guessCount > 0 && `(${formatCount(guessCount)} inferred)`;
-  return [link && evidenceWords(link), count, guesses].filter(Boolean).join(" ");
+  return [link && (isBrief ? briefEvidence : evidenceWords)(link), count, guesses].filter(Boolean).join(" ");
 }
 
 function edgeSummary({ from, to, link, callCount }: FlowEdge, nodes: FlowNode[]): string {

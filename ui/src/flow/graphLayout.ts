@@ -1,6 +1,6 @@
 // Turns the columns and rows that the backend gives into boxes and curves.
 
-import type { FlowEdge, FlowGraph } from "../backend";
+import type { FlowEdge, FlowGraph, NodeKind } from "../backend";
 import type { Size } from "../parts/zoom/useZoom";
 
 export interface Point {
@@ -20,15 +20,15 @@ export interface GraphLayout extends Size {
   curves: Curve[];
 }
 
-const ROOMY = { width: 188, you: 76, height: 88, columnGap: 104, rowGap: 44 };
-const COMPACT = { width: 236, you: 52, height: 25, columnGap: 104, rowGap: 5 };
+const ROOMY = { width: 188, you: 76, program: 128, height: 88, columnGap: 104, rowGap: 36 };
+const COMPACT = { width: 204, you: 52, program: 88, height: 24, columnGap: 84, rowGap: 4 };
 const MARGIN = 8;
 /** How far a curve stands out from the boxes that it goes round. */
 const BOW = 56;
 
 export function layOut({ nodes, edges }: FlowGraph, isCompact: boolean): GraphLayout {
-  const { width, you, height, columnGap, rowGap } = isCompact ? COMPACT : ROOMY;
-  const widthOf = (kind: string) => (kind === "you" ? you : kind === "program" && !isCompact ? 0.7 * width : width);
+  const { width, you, program, height, columnGap, rowGap } = isCompact ? COMPACT : ROOMY;
+  const widthOf = (kind: NodeKind) => ({ you, program, agent: width })[kind];
   const firstWidth = Math.max(0, ...nodes.filter(({ column }) => column === 0).map(({ kind }) => widthOf(kind)));
   const boxes = nodes.map(({ kind, column, row }): Box => {
     const size = { width: widthOf(kind), height: kind === "you" ? Math.min(you, height) : height };
@@ -39,7 +39,7 @@ export function layOut({ nodes, edges }: FlowGraph, isCompact: boolean): GraphLa
       y: MARGIN + (row * (height + rowGap) + height - size.height) / 2,
     };
   });
-  const curves = edges.map((edge) => curveOf(edge, boxes, columnGap));
+  const curves = edges.map((edge) => curveOf(edge, boxes, columnGap, isCompact));
   const extremes = [
     ...boxes.map(({ x, y, width, height }) => ({ x: x + width, y: y + height })),
     ...curves.map((curve) => pointOn(curve, 0.5)).map(({ x, y }) => ({ x: x + BOW, y: y + 2 * MARGIN })),
@@ -53,7 +53,7 @@ export function layOut({ nodes, edges }: FlowGraph, isCompact: boolean): GraphLa
   };
 }
 
-function curveOf(edge: FlowEdge, boxes: Box[], columnGap: number): Curve {
+function curveOf(edge: FlowEdge, boxes: Box[], columnGap: number, isCompact: boolean): Curve {
   const [from, to] = [boxes[edge.from], boxes[edge.to]] as [Box, Box];
   const right = (box: Box, down = 0.5) => ({ x: box.x + box.width, y: box.y + box.height * down });
   const left = (box: Box, down = 0.5) => ({ x: box.x, y: box.y + box.height * down });
@@ -66,7 +66,9 @@ function curveOf(edge: FlowEdge, boxes: Box[], columnGap: number): Curve {
   // A curve that passes a column on its own row dips under the box there.
   const sagOver = (gap: number) => (gap > columnGap && Math.abs(from.y - to.y) < from.height ? from.height + 16 : 0);
   const [ahead, behind] = [to.x - from.x - from.width, from.x - to.x - to.width];
-  if (ahead > 0) return between(right(from), columnGap / 2, left(to), -columnGap / 2, sagOver(ahead));
+  // Close rows turn early, which leaves each a level stretch for its words.
+  const [out, back] = isCompact ? [0.3 * columnGap, -1.2 * columnGap] : [columnGap / 2, -columnGap / 2];
+  if (ahead > 0) return between(right(from), out, left(to), back, sagOver(ahead));
   if (behind > 0) return between(left(from, 0.85), -BOW, right(to, 0.85), BOW, sagOver(behind) || 24);
   return between(right(from, 0.25), BOW, right(to, 0.75), BOW);
 }

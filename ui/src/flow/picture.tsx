@@ -22,7 +22,7 @@ const PNG_SCALES = { best: 2, least: 0.5 };
 const CANVAS = { side: 32_000, area: 64_000_000 };
 /** All are inherited but for the last. */
 const STYLES = [
-  ...["fill", "fill-opacity", "font-family", "paint-order"],
+  ...["fill", "fill-opacity", "font-family", "paint-order", "text-rendering"],
   ...["stroke", "stroke-dasharray", "stroke-linecap", "stroke-linejoin", "stroke-opacity", "stroke-width", "opacity"],
 ];
 

@@ -4,7 +4,7 @@ import { clamp } from "../widgets/listGeometry";
 import { STATE_TONES } from "../widgets/StatePill";
 import type { Chart } from "./chart";
 import { clipText, textWidth } from "./text";
-import { evidenceWords, nameOf, statusWords } from "./words";
+import { briefEvidence, evidenceWords, nameOf, statusWords } from "./words";
 
 const ROW_HEIGHT = 38;
 const HEAD_HEIGHT = 30;
@@ -54,7 +54,7 @@ export function waterfallChart(nodes: FlowNode[], shown: Stretch, origin: Millis
   function drawRow(call: FlowCall) {
     const { status, depth, link, start, end, waits } = call;
     const indent = 12 + INDENT * Math.min(depth, DEEPEST_INDENT);
-    const evidence = link ? (link.isGuess ? "inferred" : link.evidence) : "";
+    const evidence = link ? briefEvidence(link) : "";
     const bar = ([from, to]: [Millis, Millis], className: string, leastWidth: number) =>
       to >= shown.start &&
       from <= shown.end && (

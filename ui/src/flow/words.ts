@@ -10,6 +10,10 @@ export function evidenceWords({ evidence, isGuess }: LinkView): string {
   return isGuess ? `inferred · ${evidence}` : evidence;
 }
 
+export function briefEvidence({ evidence, isGuess }: LinkView): string {
+  return isGuess ? "inferred" : evidence;
+}
+
 /** The caller of a revised link may be missing from an answer that came a moment earlier. */
 export function nameOf(nodes: FlowNode[], index: number): string {
   return nodes[index]?.name ?? "…";
