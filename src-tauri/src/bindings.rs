@@ -5,7 +5,7 @@ use serde::Serialize;
 use specta::Type;
 use tauri_specta::{Builder, ErrorHandlingMode, Event, collect_commands, collect_events};
 
-use crate::commands::{agents, calls, files, flow, replay, views};
+use crate::commands::{agents, calls, debugging, files, flow, replay, views};
 
 #[derive(Debug, Clone, Serialize, Type, Event)]
 pub struct Changed(pub Change);
@@ -15,6 +15,8 @@ pub fn builder() -> Builder<tauri::Wry> {
         .disable_serde_phases()
         .error_handling(ErrorHandlingMode::Throw)
         .events(collect_events![Changed])
+        .constant("CHECK_NOTICE", lens_app::check::CHECK_NOTICE)
+        .constant("CHECK_TEXT", lens_app::check::CHECK_TEXT)
         .typ::<lens_app::page::PageData>()
         .commands(collect_commands![
             agents::agents,
@@ -68,6 +70,19 @@ pub fn builder() -> Builder<tauri::Wry> {
             flow::send_otlp,
             flow::page_contents,
             flow::export_page,
+            debugging::exchanges,
+            debugging::exchange_frames,
+            debugging::curl,
+            debugging::request_draft,
+            debugging::send_edited,
+            debugging::findings,
+            debugging::verdicts,
+            debugging::account_comparisons,
+            debugging::artifact_changes,
+            debugging::run_messages,
+            debugging::table_rows,
+            debugging::hex_rows,
+            debugging::check_agent,
             views::startup,
             replay::recordings,
             replay::rename_recording,

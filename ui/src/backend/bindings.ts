@@ -91,6 +91,29 @@ export const commands = {
 	pageContents: (recording: RecordingId, options: PageOptions) => __TAURI_INVOKE<PageContents>("page_contents", { recording, options }),
 	/**  Asks where to save. Returns the path, or null if the user backed out. */
 	exportPage: (recording: RecordingId, options: PageOptions) => __TAURI_INVOKE<string | null>("export_page", { recording, options }),
+	exchanges: (recording: RecordingId, at: number | null, filter: WireFilter, window: Window) => __TAURI_INVOKE<Page<ExchangeRow>>("exchanges", { recording, at, filter, window }),
+	/**  With a text, only the frames that hold it. */
+	exchangeFrames: (recording: RecordingId, at: number | null, exchange: number, text: string, window: Window) => __TAURI_INVOKE<Page<FrameRow>>("exchange_frames", { recording, at, exchange, text, window }),
+	/**  Secrets are the shell variables `SECRET_1`, `SECRET_2` and so on. */
+	curl: (recording: RecordingId, exchange: number) => __TAURI_INVOKE<string>("curl", { recording, exchange }),
+	requestDraft: (recording: RecordingId, exchange: number) => __TAURI_INVOKE<RequestDraft>("request_draft", { recording, exchange }),
+	/**  Sends it as it is, valid or not. It arrives as a new exchange. */
+	sendEdited: (recording: RecordingId, exchange: number, draft: RequestDraft) => __TAURI_INVOKE<null>("send_edited", { recording, exchange, draft }),
+	/**  One group for each rule, the gravest first. */
+	findings: (recording: RecordingId, at: number | null) => __TAURI_INVOKE<FindingGroup[]>("findings", { recording, at }),
+	/**  In the order of the calls, which go one interface after another. */
+	verdicts: (recording: RecordingId, at: number | null) => __TAURI_INVOKE<Verdict[]>("verdicts", { recording, at }),
+	/**  Empty until two ways of delivery have spoken of the task; `refresh_task` adds the stored task. */
+	accountComparisons: (recording: RecordingId, at: number | null, task: number) => __TAURI_INVOKE<AccountComparison[]>("account_comparisons", { recording, at, task }),
+	artifactChanges: (recording: RecordingId, at: number | null, artifact: number, window: Window) => __TAURI_INVOKE<Page<ArtifactChange>>("artifact_changes", { recording, at, artifact, window }),
+	runMessages: (recording: RecordingId, at: number | null, run: number, window: Window) => __TAURI_INVOKE<Page<FrameRow>>("run_messages", { recording, at, run, window }),
+	tableRows: (recording: RecordingId, content: Content, window: Window) => __TAURI_INVOKE<Table>("table_rows", { recording, content, window }),
+	hexRows: (recording: RecordingId, content: Content, window: Window) => __TAURI_INVOKE<Page<HexRow>>("hex_rows", { recording, content, window }),
+	/**
+	 *  Checks the agent into a new recording, with `text` or else `CHECK_TEXT` as its message. Returns once it has
+	 *  connected; the verdicts arrive as changes, and `stop` ends it. Show `CHECK_NOTICE` first.
+	 */
+	checkAgent: (address: string, text: string | null) => __TAURI_INVOKE<Connected>("check_agent", { address, text }),
 	startup: () => __TAURI_INVOKE<Startup>("startup"),
 	/**  Newest first. With a query, only those that have the phrase in their title, agents, text or notes. */
 	recordings: (query: string, window: Window) => __TAURI_INVOKE<Page<RecordingEntry>>("recordings", { query, window }),
@@ -149,7 +172,20 @@ export const events = {
 	changed: makeEvent<Changed, Changed>("changed"),
 };
 
+/* Constants */
+export const CHECK_NOTICE = "The check sends up to six short messages on each interface. They create tasks at the agent, which may cost money. It gets, cancels and configures only those tasks." as const;
+
+export const CHECK_TEXT = "Hello. This is a protocol check by A2A Lens; no action is needed." as const;
+
 /* Types */
+/**  What two ways of delivery said of one task. */
+export type AccountComparison = {
+	/**  "Stream", "Stored task" or "Webhook". */
+	left: string,
+	right: string,
+	rows: ComparedRow[],
+};
+
 export type AgentEntry = {
 	address: string,
 	name: string,
@@ -201,9 +237,26 @@ export type ApiKeyPlace = {
 	name: string,
 };
 
+/**  One thing that happened to an artifact. */
+export type ArtifactChange = {
+	position: number,
+	kind: ChangeKind,
+	after: Millis,
+	size: Size,
+	/**  The start of what it brought. */
+	added: string,
+	/**  The start of the text that a replacement removed, and the whole of what was there before. */
+	removed: [string, PartView] | null,
+	isLast: boolean,
+};
+
 export type ArtifactUnit = {
 	/**  Names the artifact's parts, as they stand, for saving them all. */
 	body: BodyAt,
+	/**  Names it for asking how it came about. */
+	artifact: number,
+	/**  How often it has been begun or replaced. */
+	revisionCount: number,
 	id: string,
 	name: string | null,
 	description: string | null,
@@ -237,9 +290,13 @@ export type Block = {
 	kind: "text",
 } & TextBlock | 
 /**  Up to three neighbouring parts that are not text. */
-{ kind: "tiles"; parts: PartView[] } | 
+({ kind: "tiles"; parts: PartView[] }) & { part?: never; start?: never } | 
+/**  The agent's reasoning, which is shown on request. */
+({ kind: "thought"; start: string; part: PartView }) & { parts?: never } | {
+	kind: "tool",
+} & ToolUse | 
 /**  A message or artifact with no parts. */
-({ kind: "empty" }) & { parts?: never };
+({ kind: "empty" }) & { part?: never; parts?: never; start?: never };
 
 export type BodyAt = {
 	body: number,
@@ -286,6 +343,8 @@ export type Card = {
 	provider: Provider | null,
 	/**  In the card's order of preference. */
 	interfaces: Interface[],
+	/**  If not, the versions of its interfaces are guesses. */
+	statesVersion: boolean,
 	capabilities: Capabilities,
 	extensions: Extension[],
 	securitySchemes: SecurityScheme[],
@@ -316,6 +375,8 @@ export type Change =
 { kind: "recording"; recording: RecordingId; position: number; problem: Problem | null } | 
 /**  The list of agents, of recordings or of stand-ins, or a recording's notes. */
 { kind: "library" };
+
+export type ChangeKind = "begins" | "appends" | "replaces";
 
 export type Changed = Change;
 
@@ -433,7 +494,7 @@ export type DraftTarget = {
 
 export type Element = { kind: "paragraph" } | { kind: "heading"; level: number } | { kind: "quote" } | 
 /**  Also a block of HTML, which is shown and never run. */
-{ kind: "codeBlock" } | 
+{ kind: "codeBlock"; language: string | null } | 
 /**  `start` is null for a list that is not numbered. */
 { kind: "list"; start: number | null } | { kind: "item" } | { kind: "checkbox"; done: boolean } | { kind: "table" } | { kind: "tableRow" } | { kind: "tableCell"; heading: boolean; align: Align } | { kind: "rule" } | { kind: "break" } | { kind: "emphasis" } | { kind: "strong" } | { kind: "strikethrough" } | { kind: "code" } | { kind: "link"; url: string } | 
 /**  Its children describe it. It is never loaded. */
@@ -458,8 +519,43 @@ export type Excerpt = {
 	position: number,
 };
 
+export type ExchangeRow = {
+	exchange: number,
+	/**  Of its request. */
+	position: number,
+	operation: string,
+	agent: string | null,
+	/**  Such as "A2A 1.0 · gRPC". */
+	interface: string | null,
+	method: string,
+	url: string,
+	status: number | null,
+	/**  How it ended; null while it is open. */
+	ending: string | null,
+	/**  Why it failed. */
+	failure: string | null,
+	/**  The gravest of its findings. */
+	severity: Severity | null,
+	/**  On the timeline's axis. */
+	start: Millis,
+	duration: Millis,
+	firstByte: Millis | null,
+	/**  Between two frames of its response, heartbeats included. */
+	longestSilence: Millis,
+	sent: Size,
+	received: Size,
+	eventCount: number,
+	heartbeatCount: number,
+	/**  A second sight of a call that was recorded at its other end too. */
+	isEcho: boolean,
+	/**  Whether it went over HTTP from a client, and so can be copied and sent again. */
+	canResend: boolean,
+};
+
 /**  The request and response that a frame belongs to. */
 export type ExchangeView = {
+	/**  Names it for the queries of the wire. */
+	exchange: number,
 	method: string,
 	url: string,
 	requestHeaders: ([string, string])[],
@@ -492,6 +588,22 @@ export type Finding = {
 	title: string,
 	message: string,
 	remedy: string,
+	/**  Such as "all" or "0.2 to 1.0". */
+	versions: string,
+	/**  Of specification 1.0.1, and in brackets of 0.3.0. */
+	section: string | null,
+	/**  The header that it is about. */
+	header: string | null,
+	/**  The field that it is about, in the frame's decoded JSON. Only a frame's own findings have it. */
+	place: JsonPlace | null,
+};
+
+/**  The findings of one rule. */
+export type FindingGroup = {
+	first: Finding,
+	count: number,
+	/**  The first hundred, each with its frame's position and its message. */
+	occurrences: ([number, string])[],
 };
 
 /**  A change to how an agent is reached. */
@@ -582,6 +694,18 @@ export type FlowNode = {
 	latest: CallStatus | null,
 };
 
+/**  One frame of an exchange, or one message of a run. */
+export type FrameRow = {
+	position: number,
+	label: string,
+	/**  Since the first of its list. */
+	after: Millis,
+	size: Size,
+	severity: Severity | null,
+	/**  The start of what it says. */
+	preview: string,
+};
+
 export type FrameView = {
 	position: number,
 	/**  Such as "artifact update", "stream request" or "end". */
@@ -613,6 +737,13 @@ export type Heading = {
 	canCancel: boolean,
 };
 
+/**  Sixteen bytes. */
+export type HexRow = {
+	offset: string,
+	hex: string,
+	text: string,
+};
+
 export type ImportReport = {
 	exchanges: number,
 	/**  Requests that are not A2A. */
@@ -634,6 +765,14 @@ export type Interface = {
 };
 
 export type JsonKind = "object" | "array" | "string" | "number" | "boolean" | "null";
+
+export type JsonPlace = {
+	path: string,
+	node: number,
+	/**  What to toggle for it to be visible, and its line then. */
+	toggled: number[],
+	row: number,
+};
 
 /**  One visible line of a JSON tree. */
 export type JsonRow = {
@@ -729,6 +868,8 @@ export type MessageUnit = {
 	state: TaskState | null,
 	/**  JSON. */
 	metadata: Content | null,
+	/**  Set where this stands for several progress messages in a row. */
+	run: RunUnit | null,
 };
 
 /**  A length of time, or a time since 1970 where the field says so. */
@@ -770,6 +911,10 @@ export type Overview = {
 	messageCount: number,
 	/**  Messages to agents, by anyone. */
 	callCount: number,
+	/**  Distinct rules that were broken, by severity: errors, warnings and notes. */
+	findingCounts: [number, number, number],
+	/**  Whether it holds a check of an agent. */
+	hasCheck: boolean,
 	/**  Whether an exchange is open or a task is being polled. */
 	live: boolean,
 };
@@ -850,6 +995,7 @@ export type PartView = {
 	saveAs: string,
 	/**  What the bytes are, where they tell; otherwise what was declared. Lower case, without parameters. */
 	mediaType: string | null,
+	viewer: Viewer,
 	size: Size | null,
 	url: string | null,
 	position: number,
@@ -965,6 +1111,17 @@ export type RegistrySummary = {
 	skipped: string[],
 };
 
+/**  A request as the user edits it. Over gRPC the body is JSON, which is encoded as it is sent. */
+export type RequestDraft = {
+	method: string,
+	url: string,
+	/**  One to a line, as `Name: value`. Those that held secrets are left out. */
+	headers: string,
+	body: string,
+	/**  Add the credentials that the agent has now. */
+	withCredentials: boolean,
+};
+
 export type Role = "user" | "agent" | "unknown";
 
 export type Row = {
@@ -992,6 +1149,13 @@ export type RowBody = {
 ({ kind: "problem"; problem: Problem; address: string; 
 /**  The message never reached the agent, so `resend` with this row's position is safe. */
 can_resend: boolean }) & { state?: never };
+
+export type RunUnit = {
+	run: number,
+	count: number,
+	/**  They are the tokens of one text, which is shown. Otherwise the latest is. */
+	isJoined: boolean,
+};
 
 export type SchemeRequirement = {
 	scheme: string,
@@ -1086,6 +1250,13 @@ export type Stride =
 /**  A frame in which a task changed state. */
 "state";
 
+export type Table = {
+	columns: string[],
+	/**  A cell that is too long ends in an ellipsis. */
+	rows: Page<string[]>,
+	hasMoreColumns: boolean,
+};
+
 /**  Where a message can go. */
 export type Target = {
 	kind: TargetKind,
@@ -1155,13 +1326,45 @@ export type Timeline = {
 	lanes: Page<Lane>,
 };
 
+/**  A call of a tool and its result, as far as each is known. */
+export type ToolUse = {
+	name: string | null,
+	call: PartView | null,
+	result: PartView | null,
+	took: Millis | null,
+};
+
 export type Unit = {
 	kind: "message",
 } & MessageUnit | {
 	kind: "artifact",
 } & ArtifactUnit;
 
+export type Verdict = {
+	interface: string,
+	title: string,
+	result: VerdictResult,
+	detail: string,
+	/**  The evidence. */
+	position: number,
+};
+
+export type VerdictResult = "running" | "passed" | 
+/**  With an error or a warning. */
+"failed" | 
+/**  The answer says nothing either way, as when the agent wants credentials. */
+"inconclusive";
+
 export type Version = "0.1" | "0.2" | "0.3" | "1.0";
+
+/**  How a part is best shown, going by its bytes where they tell. */
+export type Viewer = 
+/**  SVG too. */
+{ kind: "image" } | { kind: "pdf" } | { kind: "audio" } | { kind: "video" } | 
+/**  `has_table` says that `table_rows` can read it as well. */
+{ kind: "json"; hasTable: boolean } | { kind: "table" } | { kind: "html" } | 
+/**  `language` is a name or an extension, such as "python" or "rs". */
+{ kind: "code"; language: string } | { kind: "text" } | { kind: "hex" };
 
 export type Waterfall = {
 	/**  The stretch of the timeline's axis that the calls of the whole recording take. */
@@ -1176,6 +1379,15 @@ export type Window = {
 	/**  Null asks for the last `count` items, so that following a live list takes one call. */
 	first: number | null,
 	count: number,
+};
+
+export type WireFilter = {
+	/**  To be found in the URL, the operation, a header, or a frame's bytes. */
+	text: string,
+	/**  Only exchanges that failed or have an error or a warning. */
+	onlyFaults: boolean,
+	/**  An agent's address. */
+	agent: string | null,
 };
 
 export type Words = {

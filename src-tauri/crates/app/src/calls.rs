@@ -148,6 +148,7 @@ impl Link {
         let number = job.session.next_exchange(job);
         let mut request = route.request(call, number)?;
         request.url = redirected.unwrap_or(request.url);
+        job.probe.into_iter().for_each(|probe| probe.alter(&mut request));
         let url = request.url.clone();
         request.headers.push(TraceParent::within(job.progress.trace, uuid::Uuid::new_v4().as_u128()).header());
         self.reference.credentials.apply(&mut request, self.card.as_ref());
@@ -155,6 +156,7 @@ impl Link {
             address: Some(self.reference.address()),
             version: Some(route.version),
             retries,
+            probe: job.probe,
             ..Default::default()
         };
         let (expects_stream, leave) = (call.operation().streams(), CancellationToken::new());

@@ -11,7 +11,7 @@ use lens_protocol::frame::{Frame, Purpose, RequestContext};
 use lens_protocol::json_tree;
 use lens_protocol::problem::{Problem, ProblemKind};
 use lens_protocol::query::{ContentSource, SavedPart};
-use lens_protocol::view::{BodyAt, Content, FrameView, JsonRow, Page, TextPage, Window};
+use lens_protocol::view::{BodyAt, Content, FrameView, HexRow, JsonRow, Page, Table, TextPage, Window};
 
 use crate::address::web_url;
 use crate::calls::{MAX_REDIRECTS, stopped};
@@ -56,6 +56,29 @@ impl Session {
             Problem::new(ProblemKind::BadResponse, "This is not valid JSON")
                 .cause(error)
                 .remedy("Save it to look at it as text.")
+        })
+    }
+
+    pub fn table_rows(&self, content: &Content, window: Window) -> Result<Table, Problem> {
+        Ok(lens_protocol::table::rows(&self.content(content)?, window))
+    }
+
+    pub fn hex_rows(&self, content: &Content, window: Window) -> Result<Page<HexRow>, Problem> {
+        let bytes = self.content(content)?;
+        let total = bytes.len().div_ceil(16) as u32;
+        let range = window.within(total);
+        let row = |(index, line): (u32, &[u8])| HexRow {
+            offset: format!("{:08x}", index as usize * 16),
+            hex: line.iter().map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().join(" "),
+            text: line
+                .iter()
+                .map(|&byte| if byte.is_ascii_graphic() || byte == b' ' { char::from(byte) } else { '.' })
+                .collect(),
+        };
+        Ok(Page {
+            total,
+            first: range.start,
+            items: range.clone().zip(bytes.chunks(16).skip(range.start as usize)).map(row).collect(),
         })
     }
 

@@ -23,29 +23,29 @@ pub struct Credentials {
     query: Vec<String>,
 }
 
+/// The value is not repeated, since it may be a secret.
+fn not_a_header() -> Problem {
+    Problem::new(ProblemKind::Input, "That cannot be sent as a header")
+        .cause("A header is a name, a colon and one line of text.")
+        .remedy("Write it like X-Trace-Id:abc123, with no line break.")
+}
+
+fn header_value(text: &str) -> Result<String, Problem> {
+    http::HeaderValue::from_str(text.trim()).map(|_| text.trim().to_owned()).map_err(|_| not_a_header())
+}
+
+pub fn header(line: &str) -> Result<(String, String), Problem> {
+    let (name, text) = line.split_once(':').ok_or_else(not_a_header)?;
+    Ok((name.trim().parse::<http::HeaderName>().map_err(|_| not_a_header())?.to_string(), header_value(text)?))
+}
+
 impl Credentials {
     /// Each of `headers` is `Name: value`.
     pub fn new(bearer: Option<&str>, api_key: Option<&str>, headers: &[String]) -> Result<Self, Problem> {
-        // The value is not repeated, since it may be a secret.
-        let invalid = |what: &str| {
-            Problem::new(ProblemKind::Input, format!("{what} cannot be sent as a header"))
-                .cause("A header is a name, a colon and one line of text.")
-                .remedy("Write it like X-Trace-Id:abc123, with no line break.")
-        };
-        let value = |what, text: &str| {
-            http::HeaderValue::from_str(text.trim()).map(|_| text.trim().to_owned()).map_err(|_| invalid(what))
-        };
-        let header = |line: &String| {
-            let (name, text) = line.split_once(':').ok_or_else(|| invalid("A service parameter"))?;
-            let name = name.trim().parse::<http::HeaderName>().map_err(|_| invalid("A service parameter"))?;
-            Ok((name.to_string(), value("A service parameter", text)?))
-        };
         Ok(Self {
-            bearer: bearer
-                .map(|token| value("The token", token.strip_prefix("Bearer ").unwrap_or(token)))
-                .transpose()?,
-            api_key: api_key.map(|key| value("The key", key)).transpose()?,
-            headers: headers.iter().map(header).collect::<Result<_, Problem>>()?,
+            bearer: bearer.map(|token| header_value(token.strip_prefix("Bearer ").unwrap_or(token))).transpose()?,
+            api_key: api_key.map(header_value).transpose()?,
+            headers: headers.iter().map(|line| header(line)).collect::<Result<_, _>>()?,
             ..Self::default()
         })
     }

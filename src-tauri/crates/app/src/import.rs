@@ -98,6 +98,30 @@ impl Input {
     }
 }
 
+/// Opens a recording, or reads a card, a HAR file or a saved stream into one that is not kept.
+pub async fn open_any(path: &Path) -> Result<Arc<Session>, Problem> {
+    if is_recording(path) {
+        return Session::open(path, &[], Arc::default());
+    }
+    let session = Session::scratch()?;
+    let not_a_card = match crate::compose::read_file(path).and_then(|json| crate::discovery::check_card(&json)) {
+        Ok(()) => {
+            let reference = crate::Reference::new(
+                &std::path::absolute(path).unwrap_or(path.into()).to_string_lossy(),
+                Default::default(),
+                Default::default(),
+            )?;
+            return reference.read_card(&crate::Job::start(&session, None)).await.map(|_| session.clone());
+        }
+        Err(problem) => problem,
+    };
+    let is_json = path.extension().is_some_and(|extension| extension == "json");
+    let input = read_foreign(path, &[], &mut ImportReport::default())
+        .map_err(|problem| if is_json { not_a_card } else { problem })?;
+    session.store.file.lock().merge(input.sources).map_err(|error| unreadable(path, error))?;
+    session.store.look_for_others().map_err(|error| unreadable(path, error)).map(|()| session.clone())
+}
+
 /// Merges the files into a new recording, which must not exist yet.
 pub fn import(
     paths: &[PathBuf],

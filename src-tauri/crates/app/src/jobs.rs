@@ -32,6 +32,8 @@ pub struct Job {
     /// Nobody is waiting for it to exit, so it gives late events time to come, and keeps a stream open at
     /// auth-required, where the agent may go on once the user has signed in elsewhere.
     pub(crate) is_patient: bool,
+    /// Set while it checks an agent.
+    pub(crate) probe: Option<lens_protocol::probe::Probe>,
     _running: TaskTrackerToken,
 }
 
@@ -41,7 +43,14 @@ impl Job {
         let progress = Arc::new(Progress { stop, trace, ..Progress::default() });
         session.jobs.lock().push(progress.clone());
         let deadline = time_limit.and_then(|limit| Instant::now().checked_add(limit));
-        Self { session: session.clone(), progress, deadline, is_patient: false, _running: session.tracker.token() }
+        Self {
+            session: session.clone(),
+            progress,
+            deadline,
+            is_patient: false,
+            probe: None,
+            _running: session.tracker.token(),
+        }
     }
 
     pub(crate) fn follow(&self, task: u32, how: Connection) {

@@ -17,6 +17,8 @@ use crate::routing;
 pub struct Link {
     pub(crate) reference: Reference,
     pub(crate) card: Option<Card>,
+    /// None for a card from a file.
+    pub(crate) card_url: Option<url::Url>,
     pub(crate) route: Mutex<Route>,
     /// The agent has understood a message in this dialect, so "method not found" now means just that.
     pub(crate) proven: AtomicBool,
@@ -27,10 +29,11 @@ impl Link {
         reference.credentials.teach(&mut job.session.store.masker.lock());
         let found = if reference.options.without_card { None } else { Some(find_card(job, reference).await?) };
         let route = Mutex::new(routing::choose(reference, found.as_ref())?);
-        let card = found.map(|found| found.card);
+        let (card, card_url) = found.map_or((None, None), |found| (Some(found.card), found.url));
         let keys = card.iter().flat_map(|card| &card.security_schemes).filter_map(|scheme| scheme.api_key.as_ref());
         keys.for_each(|place| job.session.store.masker.lock().declare_key(&place.name));
-        let link = Arc::new(Self { reference: reference.clone(), card, route, proven: AtomicBool::new(false) });
+        let link =
+            Arc::new(Self { reference: reference.clone(), card, card_url, route, proven: AtomicBool::new(false) });
         job.session.links.lock().insert(reference.address(), link.clone());
         Ok(link)
     }

@@ -18,3 +18,9 @@ pub fn command(line: &str) -> Result<Command, Problem> {
     command.args(arguments).envs(variables.iter().filter_map(|word| word.split_once('='))).kill_on_drop(true);
     Ok(command)
 }
+
+/// The program and its first argument. The rest, and any variables before it, may hold secrets.
+pub fn name(line: &str) -> String {
+    let words = shell_words::split(line).unwrap_or_default().into_iter().skip_while(|word| word.contains('='));
+    words.take(2).take_while(|word| !word.starts_with('-')).collect::<Vec<_>>().join(" ")
+}

@@ -71,10 +71,15 @@ impl Receiver {
         let url = format!("{}{}", base.trim_end_matches('/'), hook.path);
         session.store.masker.lock().add_secret(hook.path.rsplit('/').next().unwrap_or_default());
         session.store.masker.lock().add_secret(&hook.token);
-        let (session, address, hook_url) = (session.clone(), link.reference.address(), url.clone());
+        let (session, hook_url) = (session.clone(), url.clone());
+        let context = RequestContext {
+            address: Some(link.reference.address()),
+            version: Some(route.version),
+            ..Default::default()
+        };
         tokio::spawn(async move {
             while let Some(delivery) = hook.deliveries.recv().await {
-                record(&session, &address, &hook_url, delivery).await;
+                record(&session, context.clone(), &hook_url, delivery).await;
             }
         });
         // Some servers send only the token and some only the authentication, so both are set.
@@ -88,10 +93,10 @@ impl Receiver {
     }
 }
 
-async fn record(session: &Session, address: &str, url: &str, delivery: Delivery) {
+async fn record(session: &Session, context: RequestContext, url: &str, delivery: Delivery) {
     let Delivery { headers, body, token_is_right, stored } = delivery;
     let purpose = if token_is_right { Purpose::Webhook } else { Purpose::RefusedWebhook };
-    let context = RequestContext { address: Some(address.into()), purpose: Some(purpose), ..Default::default() };
+    let context = RequestContext { purpose: Some(purpose), ..context };
     let request = RequestHead { method: "POST".into(), url: url.into(), headers, context };
     let response = ResponseHead { status: if token_is_right { 200 } else { 401 }, headers: Vec::new() };
     let frames = vec![

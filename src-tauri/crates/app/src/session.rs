@@ -30,6 +30,7 @@ pub struct Session {
     /// By address.
     pub(crate) links: Mutex<HashMap<String, Arc<Link>>>,
     pub(crate) recorder: Recorder,
+    pub(crate) wire_search: Mutex<crate::wire::WireSearch>,
     exchange_count: AtomicU32,
 }
 
@@ -96,6 +97,7 @@ impl Session {
             jobs: Default::default(),
             tracker: TaskTracker::new(),
             links: Default::default(),
+            wire_search: Default::default(),
             exchange_count: AtomicU32::new(0),
         }))
     }

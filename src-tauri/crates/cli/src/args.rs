@@ -54,6 +54,9 @@ pub enum Command {
         #[arg(long, value_name = "POSITION")]
         at: Option<u32>,
     },
+    /// Print the findings for a file, or probe an agent, which creates tasks there; exit 1 on an error
+    #[command(mut_arg("agent_card", |card| card.required_unless_present("file")))]
+    Check(Check),
     /// Send a recording's messages again, to the same agent or another
     #[command(mut_arg("record", |record| record.required(true)))]
     Rerun {
@@ -113,6 +116,17 @@ pub enum ExportFormat {
     Har,
     Mermaid,
     Otlp,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// A recording, a card, a HAR file or a saved stream
+    pub file: Option<PathBuf>,
+    /// The message to send to the agent, in place of a harmless greeting
+    #[arg(long, conflicts_with = "file")]
+    pub text: Option<String>,
+    #[command(flatten)]
+    pub agent: Agent,
 }
 
 #[derive(Args)]

@@ -35,7 +35,7 @@ fn reference(agent: &Agent) -> Result<Reference, Problem> {
 }
 
 /// Runs the work in a recording, which it finishes however the work ends.
-async fn recorded(
+pub async fn recorded(
     agent: &Agent,
     printer: &Printer,
     work: impl AsyncFnOnce(&Job, &Reference) -> Result<(), Problem>,
@@ -57,7 +57,10 @@ async fn recorded(
 
     let mut page = Page::default();
     session.view(None, |moment| {
-        let findings = moment.finding_lines(first).into_iter().filter(|line| line.finding.severity != Severity::Note);
+        // A check has printed its own.
+        let is_check = moment.verdicts().last().is_some_and(|verdict| verdict.position >= first);
+        let findings =
+            moment.finding_lines(first).into_iter().filter(|line| line.finding.severity != Severity::Note && !is_check);
         findings.for_each(|line| show::finding(&mut page, &line));
         if outcome.as_ref().is_err_and(|problem| problem.kind != ProblemKind::Refused) {
             let attempts = moment.agent(&reference.address()).attempts;

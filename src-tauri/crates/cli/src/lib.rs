@@ -5,6 +5,7 @@
 
 mod args;
 mod calls;
+mod check;
 mod failure;
 mod listening;
 mod message;
@@ -44,6 +45,9 @@ async fn run(command: Command, format: Format, matches: &ArgMatches, page_templa
         Command::Task(command) => calls::task(command, format).await?,
         Command::Registry { location, search } => registry::list(&location, &search, format).await?,
         Command::Show { file, at } => show::show(&file, at, format)?,
+        Command::Check(check) => {
+            return check::check(check, format).await.map(|has_errors| u8::from(has_errors).into());
+        }
         Command::Rerun { script, agent } => calls::rerun(script, agent, format).await?,
         Command::Diff { a, b } => return recordings::diff(&a, &b, format).map(|differs| u8::from(differs).into()),
         Command::Import { paths, record, keep_times } => recordings::import(&paths, &record, keep_times, format)?,

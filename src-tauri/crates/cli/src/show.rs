@@ -4,7 +4,6 @@ use std::path::Path;
 
 use lens_protocol::problem::{Problem, ProblemKind};
 use lens_protocol::query::{FindingLine, MessageLine, Summary};
-use lens_protocol::rules::Severity;
 
 use crate::args::Format;
 use crate::text::{Page, print};
@@ -30,11 +29,7 @@ pub fn show(file: &Path, at: Option<u32>, format: Format) -> Result<(), Problem>
 }
 
 pub fn finding(page: &mut Page, FindingLine { finding, count }: &FindingLine) {
-    let severity = match finding.severity {
-        Severity::Error => "error",
-        Severity::Warning => "warning",
-        Severity::Note => "note",
-    };
+    let severity = finding.severity.name();
     let repeats = if *count > 1 { format!(", {count} times") } else { String::new() };
     let about = format!("{severity} {} at frame {}{repeats}", finding.rule, finding.position);
     page.field("Finding", format!("{about}: {} {}", finding.message, finding.remedy));

@@ -6,6 +6,7 @@ use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
 use crate::dialect::Version;
+use crate::probe::Probe;
 
 /// The most bytes that one body or one event may have. A 200 MB file, as base64, fits.
 pub const MAX_FRAME_BYTES: usize = 300 << 20;
@@ -71,6 +72,9 @@ pub struct RequestContext {
     /// For a download, the URL as its part spells it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub part_url: Option<String>,
+    /// Set for a call that checks the agent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub probe: Option<Probe>,
     /// Set for another program's call, seen in passing.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub capture: Option<Box<Capture>>,

@@ -193,6 +193,11 @@ impl Serialize for Expanded<'_> {
     }
 }
 
+/// None if it is not JSON.
+pub fn pretty(json: &[u8]) -> Option<String> {
+    serde_json::to_string_pretty(&Expanded::new(serde_json::from_slice(json).ok()?)).ok()
+}
+
 /// A JSON string's text, with U+FFFD for what is not Unicode; none if the value is not a string.
 pub fn lossy_string(raw: &RawValue) -> Option<String> {
     struct Lossy;

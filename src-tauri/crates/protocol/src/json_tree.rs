@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use serde_json::value::RawValue;
 
 use crate::json::{raw_members, without_bom};
-use crate::view::{JsonKind, JsonRow, Page, Size, Window};
+use crate::rules::Spot;
+use crate::view::{JsonKind, JsonPlace, JsonRow, Page, Size, Window};
 
 /// A container this small starts open with all that is in it.
 const SMALL_BYTES: usize = 8 << 10;
@@ -30,7 +31,8 @@ enum Key<'a> {
     Index(usize),
 }
 
-pub fn rows(document: &[u8], toggled: &[u32], window: Window) -> serde_json::Result<Page<JsonRow>> {
+/// Each line's node, whether it is open, and its count of children if so.
+fn visible<'a>(document: &'a [u8], toggled: &[u32]) -> serde_json::Result<Vec<(Node<'a>, Option<bool>, usize)>> {
     let id = |node: &Node<'_>| node.id_in(document);
     let (mut visible, mut stack) = (Vec::new(), vec![root(document)?]);
     while let Some(node) = stack.pop() {
@@ -41,10 +43,15 @@ pub fn rows(document: &[u8], toggled: &[u32], window: Window) -> serde_json::Res
         }
         visible.push((node, open, stack.len() - before));
     }
+    Ok(visible)
+}
+
+pub fn rows(document: &[u8], toggled: &[u32], window: Window) -> serde_json::Result<Page<JsonRow>> {
+    let mut visible = visible(document, toggled)?;
     let total = visible.len() as u32;
     let range = window.within(total);
     let wanted = visible.drain(range.start as usize..range.end as usize);
-    let items = wanted.map(|(node, open, child_count)| row(id(&node), node, open, child_count)).collect();
+    let items = wanted.map(|(node, open, child_count)| row(node.id_in(document), node, open, child_count)).collect();
     Ok(Page { total, first: range.start, items })
 }
 
@@ -64,6 +71,39 @@ pub fn every_row(document: &[u8], limit: usize) -> Option<Vec<(JsonRow, String)>
         }
     }
     Some(rows)
+}
+
+/// Where a finding's spot is in the tree.
+pub fn locate(document: &[u8], spot: Spot) -> Option<JsonPlace> {
+    let (offset, levels_up) = match spot {
+        Spot::Member(offset) => (offset, 0),
+        Spot::Owner(offset) => (offset, 1),
+        Spot::Named(name) => {
+            let quoted = format!("\"{name}\"");
+            let is_name = |start: &usize| document[start + quoted.len()..].trim_ascii_start().starts_with(b":");
+            // The envelope has an id of its own.
+            let skipped = memchr::memmem::find(document, b"\"result\"").unwrap_or_default();
+            (memchr::memmem::find_iter(document, &quoted).filter(is_name).find(|start| *start >= skipped)? as u32, 0)
+        }
+        Spot::Frame | Spot::Header(_) => return None,
+    };
+    let mut trail = vec![root(document).ok()?];
+    while let Some(node) = trail.last().filter(|node| node.id_in(document) <= offset && has_children(node.text)) {
+        let next =
+            children(node).ok()?.into_iter().find(|child| offset < child.id_in(document) + child.text.len() as u32)?;
+        trail.push(next);
+    }
+    trail.truncate(trail.len().saturating_sub(levels_up).max(1));
+    let (target, above) = trail.split_last()?;
+    let toggled: Vec<_> = above.iter().filter(|node| !node.starts_open).map(|node| node.id_in(document)).collect();
+    let step = |node: &Node<'_>| match &node.key {
+        Key::Root => "$".into(),
+        Key::Name(name) => format!(".{name}"),
+        Key::Index(index) => format!("[{index}]"),
+    };
+    let node = target.id_in(document);
+    let row = visible(document, &toggled).ok()?.iter().position(|(own, ..)| own.id_in(document) == node)? as u32;
+    Some(JsonPlace { path: trail.iter().map(step).collect::<Vec<String>>().concat(), node, toggled, row })
 }
 
 fn root(document: &[u8]) -> serde_json::Result<Node<'_>> {

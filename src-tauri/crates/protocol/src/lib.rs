@@ -3,6 +3,8 @@
 //! Nothing here touches a clock, the network or the disk. Start at [`fold::Fold::push`].
 
 pub mod compare;
+mod convention;
+pub mod curl;
 pub mod decode;
 pub mod dialect;
 pub mod encode;
@@ -17,10 +19,13 @@ pub mod json_tree;
 mod markdown;
 pub mod media;
 pub mod model;
+pub mod probe;
 pub mod problem;
 pub mod query;
 pub mod registry;
 pub mod rules;
+pub mod signature;
 pub mod skew;
+pub mod table;
 pub mod trace;
 pub mod view;

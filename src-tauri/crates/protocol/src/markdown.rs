@@ -1,7 +1,7 @@
 //! Parses Markdown into a tree that the window only has to draw. Nothing in the tree is HTML.
 
 use linkify::{LinkFinder, LinkKind};
-use pulldown_cmark::{Alignment, Event, Options, Parser, Tag, TextMergeStream};
+use pulldown_cmark::{Alignment, CodeBlockKind, Event, Options, Parser, Tag, TextMergeStream};
 
 use crate::view::{Align, Element, Markup};
 
@@ -57,7 +57,7 @@ impl Builder {
     /// Bare URLs become links, except where the text is code or a link already.
     fn text(&mut self, text: &str) {
         let is_literal = |(element, _): &(Element, _)| {
-            matches!(element, Element::CodeBlock | Element::Link { .. } | Element::Image { .. })
+            matches!(element, Element::CodeBlock { .. } | Element::Link { .. } | Element::Image { .. })
         };
         if !text.contains("://") || self.open.iter().any(is_literal) {
             return self.add(Markup::Text(text.into()));
@@ -74,7 +74,10 @@ impl Builder {
         let element = match tag {
             Tag::Heading { level, .. } => Element::Heading { level: level as u8 },
             Tag::BlockQuote(_) => Element::Quote,
-            Tag::CodeBlock(_) | Tag::HtmlBlock => Element::CodeBlock,
+            Tag::CodeBlock(CodeBlockKind::Fenced(info)) => Element::CodeBlock {
+                language: info.split([' ', ',']).next().filter(|name| !name.is_empty()).map(String::from),
+            },
+            Tag::CodeBlock(_) | Tag::HtmlBlock => Element::CodeBlock { language: None },
             Tag::List(start) => Element::List { start: start.map(|first| first as u32) },
             Tag::FootnoteDefinition(label) => {
                 return self.open.push((Element::Quote, vec![Markup::Text(format!("[{label}]"))]));

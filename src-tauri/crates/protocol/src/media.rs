@@ -1,6 +1,8 @@
 //! What a part's bytes are, and what to call them on disk.
 
 use crate::model::{Part, PartContent};
+use crate::table;
+use crate::view::Viewer;
 
 /// How far into a file its type is looked for.
 const SNIFFED_BYTES: usize = 1024;
@@ -23,21 +25,133 @@ pub fn sniffed_type(bytes: &[u8]) -> Option<&'static str> {
         return Some("image/svg+xml");
     }
     // Some signatures are two letters, with which a text such as "BMW,2027" also begins.
-    let is_text = !start.contains(&0) && str::from_utf8(start).err().is_none_or(|error| error.error_len().is_none());
+    let is_text = is_text(start);
     infer::get(start).map(|kind| kind.mime_type()).filter(|&found| !is_text || found == "application/pdf")
+}
+
+fn is_text(start: &[u8]) -> bool {
+    !start.contains(&0) && str::from_utf8(start).err().is_none_or(|error| error.error_len().is_none())
+}
+
+fn is_played_or_drawn(media_type: &str) -> bool {
+    ["image/", "audio/", "video/", "application/pdf"].iter().any(|kind| media_type.starts_with(kind))
+}
+
+/// Whether a client that goes by the declared type would fail to show these bytes.
+pub fn contradicts(found: &str, declared: &str) -> bool {
+    let family = |media_type: &str| {
+        if media_type.starts_with("image/") {
+            "image"
+        } else if media_type == "application/pdf" {
+            "pdf"
+        } else {
+            "other"
+        }
+    };
+    // An SVG is also XML and text, and a bare stream of octets claims nothing.
+    let is_vague = declared == "application/octet-stream" || declared == "*/*" || found == "image/svg+xml";
+    family(found) != family(declared) && !is_vague
+}
+
+const LANGUAGES: [&str; 36] = [
+    "bash",
+    "c",
+    "cpp",
+    "cs",
+    "css",
+    "diff",
+    "go",
+    "h",
+    "ini",
+    "java",
+    "javascript",
+    "js",
+    "jsx",
+    "kt",
+    "lua",
+    "mjs",
+    "patch",
+    "php",
+    "py",
+    "python",
+    "r",
+    "rb",
+    "rs",
+    "ruby",
+    "rust",
+    "sh",
+    "shellscript",
+    "sql",
+    "swift",
+    "toml",
+    "ts",
+    "tsx",
+    "typescript",
+    "xml",
+    "yaml",
+    "yml",
+];
+
+/// For the first `length` bytes of the part. `media_type` is what [`media_type`] gave.
+pub fn viewer(part: &Part, length: usize, media_type: Option<&str>) -> Viewer {
+    let (bytes, declared) = (&part.bytes()[..length], media_type.unwrap_or_default());
+    let start = &bytes[..length.min(SNIFFED_BYTES)];
+    let text = crate::json::without_bom(start).trim_ascii_start();
+    let extension = part.filename.as_deref().and_then(|name| Some(name.rsplit_once('.')?.1.to_ascii_lowercase()));
+    let subtype = declared.rsplit(['/', '+']).next().unwrap_or_default().trim_start_matches("x-");
+    let language = [extension.as_deref(), Some(subtype)].into_iter().flatten().find(|name| LANGUAGES.contains(name));
+    let is_json = || {
+        text.starts_with(b"{") && bytes.trim_ascii_end().ends_with(b"}")
+            || text.starts_with(b"[") && bytes.trim_ascii_end().ends_with(b"]")
+    };
+    let is_vague = matches!(declared, "" | "text/plain") || is_played_or_drawn(declared);
+    let is_file = matches!(part.content, PartContent::File(_));
+    match (&part.content, sniffed_type(bytes).filter(|_| is_file || is_vague).unwrap_or_default()) {
+        (PartContent::Data(_) | PartContent::Unknown(_), _) => {
+            Viewer::Json { has_table: table::looks_like_records(start) }
+        }
+        (PartContent::Url(_), _) => Viewer::Text,
+        (_, found) if found.starts_with("image/") => Viewer::Image,
+        (_, "application/pdf") if is_file => Viewer::Pdf,
+        (_, found) if !is_text(start) => match [found, declared]
+            .into_iter()
+            .find(|kind| is_played_or_drawn(kind))
+            .and_then(|kind| kind.split('/').next())
+        {
+            Some("audio") => Viewer::Audio,
+            Some("video") => Viewer::Video,
+            _ if matches!(subtype, "csv" | "tab-separated-values") && !start.contains(&0) => Viewer::Table,
+            _ => Viewer::Hex,
+        },
+        _ if subtype == "html"
+            || is_vague
+                && [&b"<!doctype html"[..], b"<html"].iter().any(|tag| text.to_ascii_lowercase().starts_with(tag)) =>
+        {
+            Viewer::Html
+        }
+        _ if (subtype == "json" || is_vague && is_file) && is_json() => {
+            Viewer::Json { has_table: table::looks_like_records(text) }
+        }
+        _ if matches!(subtype, "csv" | "tab-separated-values")
+            || is_file && is_vague && language.is_none() && table::looks_delimited(text) =>
+        {
+            Viewer::Table
+        }
+        _ => language.map_or(Viewer::Text, |language| Viewer::Code { language: language.into() }),
+    }
 }
 
 pub fn image_type(bytes: &[u8]) -> Option<&'static str> {
     sniffed_type(bytes).filter(|found| found.starts_with("image/"))
 }
 
-/// What the bytes are if they can be previewed as an image or a PDF; otherwise what was declared or can be guessed.
+/// What the bytes are if they can be drawn or played; otherwise what was declared or can be guessed.
 pub fn media_type(part: &Part) -> Option<String> {
     let declared = part.media_type.as_deref().map(essence).filter(|found| found != "application/octet-stream");
     let by_name = || part.filename.as_deref().and_then(guess_from_name).map(String::from);
     match &part.content {
         PartContent::File(bytes) => match sniffed_type(bytes) {
-            Some(found) if found.starts_with("image/") || found == "application/pdf" => Some(found.into()),
+            Some(found) if is_played_or_drawn(found) => Some(found.into()),
             found => declared.or_else(by_name).or(found.map(String::from)),
         },
         PartContent::Data(_) | PartContent::Unknown(_) => declared.or(Some("application/json".into())),

@@ -24,8 +24,9 @@ pub fn offsets(recordings: &[Vec<Span>]) -> Vec<i64> {
     // A caller's span is longer than its callee's, so the outermost recording comes first and sets the clock.
     order.sort_by_key(|&index| std::cmp::Reverse(recordings[index].iter().map(|span| span.end - span.start).max()));
     let mut placed = HashMap::<Tie<'_>, Vec<(i64, i64)>>::new();
-    for index in order {
-        offsets[index] = offset(&recordings[index], &placed);
+    for (place, &index) in order.iter().enumerate() {
+        let inner = order[place + 1..].iter().flat_map(|&later| &recordings[later]);
+        offsets[index] = offset(&recordings[index], &placed, inner);
         for span in &recordings[index] {
             let stretch = (span.start + offsets[index], span.end + offsets[index]);
             ties(span).for_each(|tie| placed.entry(tie).or_default().push(stretch));
@@ -34,7 +35,12 @@ pub fn offsets(recordings: &[Vec<Span>]) -> Vec<i64> {
     offsets
 }
 
-fn offset(spans: &[Span], placed: &HashMap<Tie<'_>, Vec<(i64, i64)>>) -> i64 {
+/// `inner` is the spans of the recordings that are yet to be placed.
+fn offset<'s>(
+    spans: &[Span],
+    placed: &HashMap<Tie<'_>, Vec<(i64, i64)>>,
+    inner: impl Iterator<Item = &'s Span>,
+) -> i64 {
     // For each span, the least and the most that it could be moved by and still lie within each span that may hold it.
     let leeways = |span: &Span| {
         let tie = ties(span)
@@ -56,6 +62,15 @@ fn offset(spans: &[Span], placed: &HashMap<Tie<'_>, Vec<(i64, i64)>>) -> i64 {
         leeways.iter().filter_map(|all| all.iter().min_by_key(|(least, most)| most - least)).collect();
     let (least, most) = tightest.iter().fold((i64::MIN, i64::MAX), |all, own| (all.0.max(own.0), all.1.min(own.1)));
     if least <= most {
+        // Their clocks may well be right, so where there is room, the calls that these made stay inside them.
+        let by_trace: HashMap<_, _> = spans.iter().filter_map(|span| Some((span.trace?.trace, span))).collect();
+        let holding = inner.filter_map(|callee| {
+            by_trace.get(&callee.trace?.trace).map(|span| (callee.end - span.end, callee.start - span.start))
+        });
+        let narrow = |all: (i64, i64), own: (i64, i64)| {
+            Some((all.0.max(own.0), all.1.min(own.1))).filter(|(least, most)| least <= most).unwrap_or(all)
+        };
+        let (least, most) = holding.fold((least, most), narrow);
         return least.midpoint(most);
     }
     let mut middles: Vec<_> = tightest.iter().map(|(least, most)| least.midpoint(*most)).collect();

@@ -75,6 +75,14 @@ impl Lens {
             until_stopped.await;
             capture.finish().await;
         });
+        if is_new {
+            let title = match &source {
+                CaptureSource::Tap { upstream, .. } => format!("Tap on {upstream}"),
+                CaptureSource::Program { command } => crate::program::name(command),
+            };
+            // A title that cannot be stored is no reason to leave the capture running unlisted.
+            let _ = self.rename(&recording, &title);
+        }
         let view = CaptureView { id: uuid::Uuid::new_v4().to_string(), recording, source };
         self.captures.lock().push(Running { view: view.clone(), output, stop, work });
         self.library_changed();
@@ -111,7 +119,7 @@ impl Lens {
         if let Some(folder) = folder {
             command.current_dir(folder);
         }
-        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command.env("NO_COLOR", "1").stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         #[cfg(unix)]
         command.process_group(0);
         self.start_capture(recording, async |capture, stop, output| {

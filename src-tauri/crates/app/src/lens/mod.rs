@@ -3,6 +3,7 @@
 mod agents;
 mod captures;
 mod changes;
+mod debugging;
 mod demo;
 mod messages;
 mod recordings;

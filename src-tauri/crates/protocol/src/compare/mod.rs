@@ -15,7 +15,7 @@ use crate::view::ComparedRow;
 type Pair<T> = [Option<T>; 2];
 
 /// What one recording has to be compared with another, which outlives any lock on its fold.
-pub struct Comparable(Vec<Outline>);
+pub struct Comparable(pub(crate) Vec<Outline>);
 
 impl Comparable {
     pub fn of(moment: &Moment<'_>) -> Self {

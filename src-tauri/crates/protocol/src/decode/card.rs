@@ -28,7 +28,10 @@ pub fn read_card(reader: &mut Reader, text: &[u8]) -> Result<Card, String> {
         };
         return Err(format!("It is JSON, but not an A2A card, which has a name and skills or an endpoint.{holds}"));
     }
-    Ok(reader.card(&json))
+    reader.open(text);
+    let card = reader.card(&json);
+    reader.judge_card(&json, &card);
+    Ok(card)
 }
 
 /// Other protocols publish manifests under the same file names, with a name and a URL too.
@@ -52,11 +55,6 @@ fn interface(url: String, binding: &str, version: &str, tenant: Option<String>) 
 
 impl Reader {
     fn card(&mut self, json: &Json<'_>) -> Card {
-        for required in
-            ["name", "version", "capabilities", "skills"].into_iter().filter(|name| json.member(name).is_none())
-        {
-            self.missing("card", required);
-        }
         let capabilities = self.field(json, "capabilities").unwrap_or(&Json::Null);
         Card {
             name: self.string(json, "name").unwrap_or_default(),
@@ -66,6 +64,7 @@ impl Reader {
             icon_url: self.string(json, "iconUrl"),
             provider: self.field(json, "provider").map(|provider| self.provider(provider)),
             interfaces: self.interfaces(json),
+            states_version: json.has("protocolVersion") || json.has("supportedInterfaces"),
             capabilities: Capabilities {
                 streaming: self.flag(capabilities, "streaming"),
                 push_notifications: self.flag(capabilities, "pushNotifications"),
@@ -116,16 +115,12 @@ impl Reader {
                 found.extend(self.interface(entry, &version).filter(|entry| !found.contains(entry)));
             }
         } else if !json.has("url") {
-            self.note(&rules::CARD_NO_LEGACY_URL, "The card has supportedInterfaces and no top-level url.");
-        }
-        for unknown in found.iter().filter(|interface| interface.binding.is_none() && !interface.label.contains(':')) {
-            self.note(
-                &rules::UNRELEASED_SPELLING,
-                format!("The binding of “{}” is neither A2A's nor a URI.", unknown.label),
-            );
+            self.point_at(json, "")
+                .note(&rules::CARD_NO_LEGACY_URL, "The card has supportedInterfaces and no top-level url.");
         }
         if found.is_empty() {
-            self.note(&rules::CARD_NO_ENDPOINT, "The card has neither supportedInterfaces nor a url.");
+            self.point_at(json, "")
+                .note(&rules::CARD_NO_ENDPOINT, "The card has neither supportedInterfaces nor a url.");
         }
         found
     }

@@ -9,7 +9,7 @@ use super::Reader;
 use crate::dialect::Shape;
 use crate::json::{Json, lossy_string, raw_members};
 use crate::model::{Part, PartContent};
-use crate::rules;
+use crate::{media, rules};
 
 const ANY_PADDING: GeneralPurposeConfig =
     GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent);
@@ -25,10 +25,14 @@ impl Reader {
             return Part::text(text);
         }
         let tag = match (json.str_at("kind"), json.str_at("type")) {
-            (Some(kind), _) => Some(kind).inspect(|_| self.spelled_as(&[Shape::Json0_3], "A part's \"kind\"")),
-            (_, Some(kind)) => Some(kind).inspect(|_| self.spelled_as(&[Shape::V0_1], "A part's \"type\"")),
+            (Some(kind), _) => {
+                Some(kind).inspect(|_| self.spelled_as((json, "kind"), &[Shape::Json0_3], "A part's \"kind\""))
+            }
+            (_, Some(kind)) => {
+                Some(kind).inspect(|_| self.spelled_as((json, "type"), &[Shape::V0_1], "A part's \"type\""))
+            }
             (None, None) => {
-                self.spelled_as(&[Shape::V1_0, Shape::Proto0_3], "A part without \"kind\"");
+                self.spelled_as((json, "kind"), &[Shape::V1_0, Shape::Proto0_3], "A part without \"kind\"");
                 None
             }
         };
@@ -41,15 +45,39 @@ impl Reader {
             None => self.flat_content(json, tag),
         };
         let content = content.unwrap_or_else(|| {
-            self.note(&rules::UNKNOWN_PART, "A part has no content that can be read; its JSON is shown.");
+            self.point_at(json, "")
+                .note(&rules::UNKNOWN_PART, "A part has no content that can be read; its JSON is shown.");
             PartContent::Unknown(json.to_raw())
         });
+        self.judge_part(json, &content, media_type.as_deref());
         Part { content, filename, media_type, metadata: self.metadata(json) }
+    }
+
+    fn judge_part(&mut self, json: &Json<'_>, content: &PartContent, declared: Option<&str>) {
+        let holds = |(name, value): &&(std::borrow::Cow<'_, str>, Json<'_>)| {
+            let is_blank = match value {
+                Json::Raw(raw) => raw.get() == "\"\"",
+                other => other.is_null() || other.as_str() == Some(""),
+            };
+            matches!(&**name, "text" | "data" | "file" | "raw" | "url") && !is_blank
+        };
+        if let Some((second, _)) = json.members().iter().filter(holds).nth(1) {
+            self.point_at(json, second)
+                .note(&rules::SEVERAL_CONTENTS, format!("A part has \"{second}\" beside another content."));
+        }
+        if let (PartContent::File(bytes), Some(declared)) = (content, declared.map(media::essence))
+            && let Some(found) = media::sniffed_type(bytes).filter(|found| media::contradicts(found, &declared))
+        {
+            let described = json.get("file").unwrap_or(json);
+            let name = if described.has("mimeType") { "mimeType" } else { "mediaType" };
+            self.point_at(described, name)
+                .note(&rules::WRONG_MEDIA_TYPE, format!("It is declared as {declared}, and is {found}."));
+        }
     }
 
     fn flat_content(&mut self, json: &Json<'_>, tag: Option<&str>) -> Option<PartContent> {
         // A serialiser that writes defaults puts an empty text beside the real content.
-        let text = json.get("text").and_then(|text| self.text(text));
+        let text = json.get("text").and_then(|text| self.text(json, text));
         if text.as_ref().is_some_and(|text| !text.is_empty()) && tag != Some("data") {
             return text.map(PartContent::Text);
         }
@@ -60,16 +88,19 @@ impl Reader {
             return Some(PartContent::Url(url));
         }
         match json.str_at("raw") {
-            Some(raw) if !raw.is_empty() || text.is_none() => self.base64(raw).map(|raw| PartContent::File(raw.into())),
+            Some(raw) if !raw.is_empty() || text.is_none() => {
+                self.point_at(json, "raw").base64(raw).map(|raw| PartContent::File(raw.into()))
+            }
             // In 1.0 null is a value that a data part can hold.
             _ => text.map(PartContent::Text).or_else(|| Some(PartContent::Data(json.member("data")?.1.to_raw()))),
         }
     }
 
-    fn text(&mut self, value: &Json<'_>) -> Option<String> {
+    fn text(&mut self, part: &Json<'_>, value: &Json<'_>) -> Option<String> {
         let Json::Raw(raw) = value else { return None };
         serde_json::from_str(raw.get()).ok().or_else(|| {
             let text = lossy_string(raw);
+            self.point_at(part, "text");
             match text {
                 Some(_) => self.note(&rules::BROKEN_TEXT, "Half of a surrogate pair is shown as \u{fffd}."),
                 None => self.wrong_type("text", "a string"),
@@ -94,7 +125,7 @@ impl Reader {
             return Some(PartContent::Url(url));
         }
         if let Some(encoded) = file.str_at("bytes") {
-            return self.base64(encoded).map(|bytes| PartContent::File(bytes.into()));
+            return self.point_at(file, "bytes").base64(encoded).map(|bytes| PartContent::File(bytes.into()));
         }
         let encoded = self.field(file, "fileWithBytes")?.as_str()?;
         let once = self.base64(encoded)?;

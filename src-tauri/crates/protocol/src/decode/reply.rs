@@ -1,6 +1,6 @@
 //! A response's payload: its envelope, then the result or the error.
 
-use super::Reader;
+use super::{Reader, Recognised};
 use crate::dialect::{Binding, Operation, Version};
 use crate::json::{Json, raw_member, without_bom};
 use crate::model::{PushConfig, TaskList, Update};
@@ -22,6 +22,8 @@ pub struct AgentError {
     /// The JSON-RPC code, whichever binding the error came by.
     pub code: Option<i32>,
     pub message: String,
+    /// Whether an `ErrorInfo` came with it.
+    pub has_info: bool,
 }
 
 /// An error as each binding spells it.
@@ -31,6 +33,13 @@ pub struct KnownError {
     pub reason: &'static str,
     pub http_status: u16,
     pub grpc_status: u32,
+}
+
+impl KnownError {
+    /// Whether it is A2A's own, not JSON-RPC's.
+    pub fn is_a2a(&self) -> bool {
+        self.code > -32100
+    }
 }
 
 const fn known(code: i32, name: &'static str, reason: &'static str, http_status: u16, grpc_status: u32) -> KnownError {
@@ -76,20 +85,22 @@ pub fn result_json(payload: &[u8]) -> &str {
 }
 
 /// The error is a sentence that says why the payload is not a reply.
-pub fn read_reply(
-    reader: &mut Reader,
-    payload: &[u8],
-    operation: Operation,
-    binding: Option<Binding>,
-    http_status: u16,
-) -> Result<Reply, String> {
+pub fn read_reply(reader: &mut Reader, payload: &[u8], call: &Recognised, http_status: u16) -> Result<Reply, String> {
+    let (operation, binding) = (call.operation, call.binding);
+    reader.open(payload);
     let json = Json::parse(payload).map_err(|error| format!("It is not valid JSON: {error}."))?;
     let result = json.member("result").map(|(_, result)| result);
+    if binding == Some(Binding::JsonRpc) && http_status != 204 {
+        reader.judge_envelope(&json, call);
+    }
     if let Some(error) = json.get("error") {
         if result.is_none_or(Json::is_null) {
+            reader.judge_error(error, binding, http_status);
             return Ok(Reply::Error(agent_error(error, http_status)));
         }
-        reader.note(&rules::RESULT_AND_ERROR, format!("The result is shown; the error is {}.", error.to_raw()));
+        reader
+            .point_at(&json, "error")
+            .note(&rules::RESULT_AND_ERROR, format!("The result is shown; the error is {}.", error.to_raw()));
     }
     if http_status >= 400 {
         let is_error = binding == Some(Binding::Rest) && json.has("message") || json.str_at("title").is_some();
@@ -111,8 +122,10 @@ pub fn read_reply(
             None => return Err("It is JSON, but not a task, a message or an update.".into()),
         },
     };
-    if binding == Some(Binding::JsonRpc) && result.is_none() {
-        reader.note(&rules::NO_ENVELOPE, "The response has no \"result\" member.");
+    match operation {
+        Operation::List => reader.judge_list(inner, call),
+        Operation::Webhook => reader.judge_delivery(inner),
+        _ => {}
     }
     Ok(reply)
 }
@@ -135,7 +148,7 @@ fn agent_error(json: &Json<'_>, http_status: u16) -> AgentError {
         .and_then(|code| i32::try_from(code).ok())
         .or_else(|| details.iter().find_map(|detail| error_code_in(detail.str_at("reason")?)))
         .or(by_status);
-    AgentError { code, message }
+    AgentError { code, message, has_info: details.iter().any(|detail| detail.has("reason") && detail.has("domain")) }
 }
 
 impl Reader {

@@ -8,6 +8,8 @@ use crate::frame::{Purpose, RequestHead, header};
 use crate::grpc::{self, Direction};
 use crate::json::Json;
 use crate::model::Message;
+use crate::probe::Probe;
+use crate::rules::Note;
 
 #[derive(Debug, Clone)]
 pub struct Recognised {
@@ -18,6 +20,21 @@ pub struct Recognised {
     pub endpoint: String,
     pub task_id: Option<String>,
     pub message: Option<Message>,
+    pub asked: Asked,
+    /// What is wrong with the request.
+    pub notes: Vec<Note>,
+}
+
+/// What a request says about its answer.
+#[derive(Debug, Clone, Default)]
+pub struct Asked {
+    pub rpc_id: serde_json::Value,
+    pub context_id: Option<String>,
+    pub history_length: Option<i64>,
+    pub returns_at_once: bool,
+    pub includes_artifacts: bool,
+    /// The `A2A-Version`, as it was written.
+    pub version: Option<String>,
 }
 
 impl Recognised {
@@ -52,6 +69,8 @@ pub fn recognise(head: &RequestHead, body: &[u8]) -> Recognised {
         endpoint: head.url.clone(),
         task_id: None,
         message: None,
+        asked: Asked::default(),
+        notes: Vec::new(),
     };
     if let Some(purpose) = head.context.purpose {
         found.operation = match purpose {
@@ -60,11 +79,13 @@ pub fn recognise(head: &RequestHead, body: &[u8]) -> Recognised {
             Purpose::SavedStream => Operation::Stream,
             Purpose::Webhook | Purpose::RefusedWebhook => Operation::Webhook,
         };
+        found.version = head.context.version;
         return found;
     }
     let is_grpc = grpc::is_grpc(&head.headers);
     let translated = is_grpc.then(|| by_service(&mut found, path, body).unwrap_or_default());
-    let json = Json::parse(translated.as_deref().unwrap_or(body)).unwrap_or_default();
+    let document = translated.as_deref().unwrap_or(body);
+    let json = Json::parse(document).unwrap_or_default();
     let says_1_0 = header(&head.headers, VERSION_HEADER).and_then(Version::parse) == Some(Version::V1_0);
     let params = match json.str_at("method") {
         _ if is_grpc => &json,
@@ -80,7 +101,20 @@ pub fn recognise(head: &RequestHead, body: &[u8]) -> Recognised {
     if found.version == Some(Version::V0_3) && head.context.version == Some(Version::V0_2) {
         found.version = Some(Version::V0_2);
     }
-    found.message = params.get("message").map(|message| Reader::expecting(found.shape()).message(message));
+    if head.context.probe == Some(Probe::BrokenJson) {
+        found.binding = Some(Binding::JsonRpc);
+    }
+    let mut reader = Reader::expecting(found.shape());
+    reader.open(document);
+    found.message = params.get("message").map(|message| reader.message(message));
+    found.asked = asked(head, &json, params);
+    if found.binding == Some(Binding::JsonRpc) {
+        reader.judge_rpc_version(&json);
+    }
+    if found.operation.sends_message() && found.message.is_none() {
+        reader.missing(params, "request", "message");
+    }
+    found.notes = reader.notes;
     let named = ["taskId", "id"].iter().find_map(|name| params.str_at(name)).map(String::from);
     let resource =
         ["name", "parent"].iter().find_map(|name| params.str_at(name)?.strip_prefix("tasks/")?.split('/').next());
@@ -94,6 +128,36 @@ pub fn recognise(head: &RequestHead, body: &[u8]) -> Recognised {
         message.context_id = message.context_id.take().or(params.str_at("sessionId").map(String::from));
     }
     found
+}
+
+fn asked(head: &RequestHead, json: &Json<'_>, params: &Json<'_>) -> Asked {
+    let query = head.url.split_once('?').map_or("", |(_, query)| query);
+    let in_query = |name: &str| {
+        url::form_urlencoded::parse(query.as_bytes())
+            .find(|(own, _)| own.eq_ignore_ascii_case(name))
+            .map(|(_, value)| value)
+    };
+    let configuration = params.get("configuration").unwrap_or(params);
+    let is_set = |name| {
+        matches!(configuration.get(name), Some(Json::Bool(true))) || in_query(name).is_some_and(|value| value == "true")
+    };
+    Asked {
+        rpc_id: serde_json::json!(json.get("id")),
+        context_id: params
+            .get("message")
+            .and_then(|message| message.str_at("contextId"))
+            .filter(|id| !id.is_empty())
+            .map(String::from),
+        history_length: configuration
+            .get("historyLength")
+            .and_then(Json::as_i64)
+            .or_else(|| in_query("historyLength")?.parse().ok()),
+        returns_at_once: is_set("returnImmediately"),
+        includes_artifacts: is_set("includeArtifacts"),
+        version: header(&head.headers, VERSION_HEADER)
+            .map(String::from)
+            .or_else(|| in_query(VERSION_HEADER).map(String::from)),
+    }
 }
 
 fn by_method(found: &mut Recognised, method: &str, declared: Option<Version>) {

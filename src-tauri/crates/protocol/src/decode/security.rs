@@ -30,6 +30,10 @@ fn unwrap_scheme<'j, 'a>(json: &'j Json<'a>) -> (&'j str, &'j Json<'a>) {
     wrapped.unwrap_or((json.str_at("type").unwrap_or(by_fields), json))
 }
 
+pub(super) fn has_wrapper(scheme: &Json<'_>) -> bool {
+    KINDS.iter().any(|(_, wrapper)| scheme.has(wrapper))
+}
+
 fn names_in(json: Option<&Json<'_>>) -> Vec<String> {
     json.map(Json::items).unwrap_or_default().iter().filter_map(Json::as_str).map(String::from).collect()
 }

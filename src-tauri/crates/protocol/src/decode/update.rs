@@ -44,16 +44,16 @@ impl Reader {
     pub fn update(&mut self, json: &Json<'_>) -> Option<Update> {
         let tagged = json.str_at("kind").and_then(|tag| KINDS.iter().find(|(_, name, _)| *name == tag));
         let (kind, inner) = if let Some((kind, ..)) = tagged {
-            self.spelled_as(&[Shape::Json0_3], "The \"kind\" tag");
+            self.spelled_as((json, "kind"), &[Shape::Json0_3], "The \"kind\" tag");
             (*kind, json)
         } else if let Some(kind) = kind_by_fields(json) {
             if self.expected == Some(Shape::Json0_3) {
-                self.missing("result", "kind");
+                self.missing(json, "result", "kind");
             }
             (kind, json)
         } else {
             let (kind, _, wrapper) = KINDS.iter().find(|(.., name)| json.get(name).is_some_and(Json::is_object))?;
-            self.spelled_as(&PROTO, "The wrapper around the result");
+            self.spelled_as((json, wrapper), &PROTO, "The wrapper around the result");
             (*kind, self.field(json, wrapper)?)
         };
         Some(match kind {
@@ -66,23 +66,33 @@ impl Reader {
 
     fn ids(&mut self, json: &Json<'_>, task: Option<String>) -> TaskIds {
         if task.is_none() {
-            self.missing("task or update", "id");
+            self.missing(json, "task or update", "id");
         }
-        let context = self
-            .string(json, "contextId")
-            .or_else(|| self.string(json, "sessionId").inspect(|_| self.spelled_as(&[Shape::V0_1], "\"sessionId\"")));
+        let context = self.string(json, "contextId").or_else(|| {
+            self.string(json, "sessionId")
+                .inspect(|_| self.spelled_as((json, "sessionId"), &[Shape::V0_1], "\"sessionId\""))
+        });
         TaskIds { task: task.unwrap_or_default(), context }
     }
 
     fn ids_of_update(&mut self, json: &Json<'_>) -> TaskIds {
-        let task = self
-            .string(json, "taskId")
-            .or_else(|| self.string(json, "id").inspect(|_| self.spelled_as(&[Shape::V0_1], "An update's \"id\"")));
+        let task = self.string(json, "taskId").or_else(|| {
+            self.string(json, "id").inspect(|_| self.spelled_as((json, "id"), &[Shape::V0_1], "An update's \"id\""))
+        });
+        if !json.has("contextId")
+            && !json.has("sessionId")
+            && matches!(self.expected, Some(Shape::Json0_3 | Shape::V1_0))
+        {
+            self.missing(json, "update", "contextId");
+        }
         self.ids(json, task)
     }
 
     pub(super) fn task(&mut self, json: &Json<'_>) -> Task {
         let id = self.string(json, "id").or_else(|| self.unreleased(json, "taskId", "id")?.as_str().map(String::from));
+        if !json.has("contextId") && !json.has("sessionId") && self.expected == Some(Shape::Json0_3) {
+            self.missing(json, "task", "contextId");
+        }
         let history = match self.unreleased(json, "messages", "history") {
             Some(messages) => messages.items(),
             None => self.list(json, "history"),
@@ -117,6 +127,7 @@ impl Reader {
     }
 
     fn status_update(&mut self, json: &Json<'_>) -> StatusUpdate {
+        self.marked_final = self.flag(json, "final");
         StatusUpdate { ids: self.ids_of_update(json), status: self.status(json), metadata: self.metadata(json) }
     }
 
@@ -137,19 +148,20 @@ impl Reader {
         let id = self.string(json, "artifactId").unwrap_or_else(|| {
             let is_0_1 = self.expected.is_none_or(|shape| shape == Shape::V0_1);
             if !is_0_1 {
-                self.missing("artifact", "artifactId");
+                self.missing(json, "artifact", "artifactId");
             }
             let index = json.get("index").and_then(Json::as_i64).map(|index| index.to_string());
             let stand_in = json.str_at("id").map(String::from).or(name.clone().filter(|_| !is_0_1));
             index.or(stand_in).unwrap_or_else(|| "0".into())
         });
+        self.require(json, "artifact", &["parts"]);
         let (description, parts) = (self.string(json, "description"), self.parts(json, "parts"));
         Artifact { id, name, description, parts, metadata: self.metadata(json) }
     }
 
     fn status(&mut self, owner: &Json<'_>) -> Status {
         let Some(json) = self.field(owner, "status") else {
-            self.missing("task or update", "status");
+            self.missing(owner, "task or update", "status");
             return Status::default();
         };
         if !json.is_object() {
@@ -159,7 +171,15 @@ impl Reader {
         Status {
             state: self.field(json, "state").map(|state| self.state(state)).unwrap_or_default(),
             message: self.field(json, "message").map(|message| self.message(message)),
-            timestamp: self.string(json, "timestamp"),
+            timestamp: self.string(json, "timestamp").inspect(|time| self.judge_timestamp(time)),
+        }
+    }
+
+    fn judge_timestamp(&mut self, time: &str) {
+        if time.parse::<jiff::Timestamp>().is_err() && time.parse::<jiff::civil::DateTime>().is_err() {
+            self.note(&rules::BAD_TIMESTAMP, "The status's timestamp is not ISO 8601.");
+        } else if self.expected == Some(Shape::V1_0) && !time.ends_with('Z') {
+            self.note(&rules::BAD_TIMESTAMP, "The status's timestamp does not end in Z.");
         }
     }
 
@@ -176,7 +196,7 @@ impl Reader {
 
     fn state_named(&mut self, spelling: &str) -> Option<TaskState> {
         let (state, is_proto) = (TaskState::parse(spelling)?, spelling.starts_with("TASK_STATE_"));
-        self.spelled_as(if is_proto { &PROTO } else { &TAGGED }, "The state's spelling");
+        self.spelled_as((&Json::Null, ""), if is_proto { &PROTO } else { &TAGGED }, "The state's spelling");
         if !is_proto && spelling != state.name() {
             self.note(&rules::UNRELEASED_SPELLING, format!("\"{spelling}\" was read as \"{}\".", state.name()));
         }
@@ -189,14 +209,15 @@ impl Reader {
             return Message { role: Role::Agent, parts: vec![crate::model::Part::text(text)], ..Message::default() };
         }
         let parts = if json.has("content") && !json.has("parts") {
-            self.spelled_as(&[Shape::Proto0_3], "A message's \"content\"");
+            self.spelled_as((json, "content"), &[Shape::Proto0_3], "A message's \"content\"");
             self.parts(json, "content")
         } else {
+            self.require(json, "message", &["parts"]);
             self.parts(json, "parts")
         };
         let id = self.string(json, "messageId");
         if id.is_none() && self.expected.is_some_and(|shape| shape != Shape::V0_1) {
-            self.missing("message", "messageId");
+            self.missing(json, "message", "messageId");
         }
         Message {
             id,
@@ -212,7 +233,7 @@ impl Reader {
 
     fn role(&mut self, message: &Json<'_>) -> Role {
         let Some(json) = self.field(message, "role") else {
-            self.missing("message", "role");
+            self.missing(message, "message", "role");
             return Role::Unknown;
         };
         let (role, shapes) = match (json.as_str(), json.as_i64()) {
@@ -225,7 +246,7 @@ impl Reader {
                 return Role::Unknown;
             }
         };
-        self.spelled_as(&shapes, "The role's spelling");
+        self.spelled_as((message, "role"), &shapes, "The role's spelling");
         role
     }
 }

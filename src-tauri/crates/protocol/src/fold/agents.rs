@@ -95,7 +95,13 @@ impl Fold {
     pub(super) fn card_fetched(&mut self, exchange: usize, json: &Bytes) -> Result<(), String> {
         let mut reader = Reader::default();
         let card = read_card(&mut reader, json)?;
-        reader.notes.into_iter().for_each(|note| self.find(note));
+        reader
+            .notes
+            .into_iter()
+            .chain(self.exchanges[exchange].card_serving_notes(&card, &self.exchanges))
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|note| self.record_finding(note));
         self.label_frame("card");
         self.exchanges[exchange].answered = true;
         self.add_card(exchange, card, json.clone());
@@ -111,7 +117,7 @@ impl Fold {
             }
         });
         if let Some(message) = flawed.clone() {
-            self.find(rules::CARD_UNUSABLE_ENDPOINT.broken(message));
+            self.find(rules::CARD_UNUSABLE_ENDPOINT.broken(message).on("url"));
         }
         if card.signature_count > 0 && self.exchanges[index].request.tap().is_some() {
             self.find(rules::TAP_BREAKS_SIGNATURE.broken("The tap put its own address in a signed card."));

@@ -13,19 +13,32 @@ impl Fold {
         let parts = std::mem::take(&mut artifact.parts);
         let is_known = self.tasks[task].artifacts.contains_key(&artifact.id);
         if append && !is_known {
-            self.find(rules::APPEND_UNKNOWN.broken(format!("No artifact \"{}\" had been sent.", artifact.id)));
+            self.find(
+                rules::APPEND_UNKNOWN.broken(format!("No artifact \"{}\" had been sent.", artifact.id)).on("append"),
+            );
         }
         let index = self.describe(task, observer, artifact);
         let body = if append && is_known {
             let body = self.body_to_append_to(index, observer);
+            let known = self.bodies[body].pieces.len();
             self.bodies[body].append(position, parts);
+            self.index_tools(self.tasks[task].thread, body, known);
             body
         } else {
-            self.add_draft(index, observer, Body::of_chunk(position, parts))
+            let body = self.add_draft(index, observer, Body::of_chunk(position, parts));
+            self.index_tools(self.tasks[task].thread, body, 0);
+            self.judge_chunking(task, index, observer, body);
+            body
         };
+        let account = self.account(task, observer);
+        account.artifacts.set(position, (index, body));
+
+        account.heard.push(position, None);
         let record = &self.artifacts[index];
         if append && record.has_last_chunk.latest() == Some(&true) && record.shown_report.by == observer {
-            self.find(rules::AFTER_LAST_CHUNK.broken(format!("\"{}\" had had its last chunk.", record.id)));
+            self.find(
+                rules::AFTER_LAST_CHUNK.broken(format!("\"{}\" had had its last chunk.", record.id)).on("append"),
+            );
         }
         if self.offer(task, index, observer, body, false) {
             self.artifacts[index].has_last_chunk.set(position, last_chunk);
@@ -44,13 +57,29 @@ impl Fold {
         // Keeping the body that was streamed keeps its chunks, and spares a copy for every poll.
         let unchanged =
             self.artifacts[index].shown.latest().is_some_and(|&shown| self.bodies[shown].says_the_same_as(&body));
+        let position = self.position();
         if unchanged && !self.has_open_writer(index, observer) {
+            let shown = self.artifacts[index].shown.latest().map(|&shown| (position, (index, shown)));
+            self.account(task, observer).artifacts.0.extend(shown);
             return self.artifacts[index].drafts.retain(|(writer, _)| *writer != observer);
         }
         let body = self.add_draft(index, observer, body);
+        self.account(task, observer).artifacts.push(position, (index, body));
         if !unchanged {
+            self.index_tools(self.tasks[task].thread, body, 0);
             self.offer(task, index, observer, body, settled);
         }
+    }
+
+    /// Keeps an artifact of a snapshot that is not believed, only so that it can be compared.
+    pub(super) fn artifact_set_aside(&mut self, task: usize, observer: Observer, artifact: Artifact) {
+        let (position, body, Some(&index)) =
+            (self.position(), self.bodies.len(), self.tasks[task].artifacts.get(&artifact.id))
+        else {
+            return;
+        };
+        self.bodies.push(Body::of_chunk(position, artifact.parts));
+        self.account(task, observer).artifacts.push(position, (index, body));
     }
 
     fn describe(&mut self, task: usize, observer: Observer, artifact: Artifact) -> usize {

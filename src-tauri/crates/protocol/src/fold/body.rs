@@ -2,6 +2,8 @@
 
 use super::records::History;
 use super::text::{Cut, cuts_within, extend_cuts};
+use crate::compare::same_json;
+use crate::convention::Convention;
 use crate::model::{Part, PartContent};
 
 const TILES_PER_ROW: usize = 3;
@@ -21,13 +23,19 @@ pub struct Piece {
     /// Its length in bytes.
     pub lengths: History<usize>,
     pub cuts: Vec<Cut>,
+    pub convention: Option<Box<Convention>>,
 }
 
 /// What one row of the conversation draws.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Segment {
-    Text { piece: usize, block: usize },
+    Text {
+        piece: usize,
+        block: usize,
+    },
     Tiles(std::ops::Range<usize>),
+    /// A piece that follows a [`Convention`].
+    Aside(usize),
 }
 
 impl Piece {
@@ -71,8 +79,9 @@ impl Body {
 
     fn add(&mut self, position: u32, part: Part, joins: bool) {
         self.size += part.bytes().len();
+        let convention = Convention::of(&part).map(Box::new);
         match self.pieces.last_mut() {
-            Some(last) if joins && part.continues(&last.part) => {
+            Some(last) if joins && part.continues(&last.part) && last.convention == convention => {
                 if let (PartContent::Text(text), Some(more)) = (&mut last.part.content, part.as_text()) {
                     text.push_str(more);
                 }
@@ -81,7 +90,7 @@ impl Body {
             }
             _ => {
                 let lengths = History::starting(position, part.bytes().len());
-                self.pieces.push(Piece { part, lengths, cuts: Vec::new() });
+                self.pieces.push(Piece { part, lengths, cuts: Vec::new(), convention });
             }
         }
         if let Some(Piece { part, cuts, .. }) = self.pieces.last_mut()
@@ -98,7 +107,9 @@ impl Body {
     pub fn segments_at(&self, position: u32) -> Vec<Segment> {
         let mut segments = Vec::new();
         for (index, piece) in self.pieces_at(position).iter().enumerate() {
-            if piece.part.as_text().is_some() {
+            if piece.convention.is_some() {
+                segments.push(Segment::Aside(index));
+            } else if piece.part.as_text().is_some() {
                 segments.extend((0..=piece.cuts_at(position).len()).map(|block| Segment::Text { piece: index, block }));
             } else if let Some(Segment::Tiles(tiles)) = segments.last_mut()
                 && tiles.len() < TILES_PER_ROW
@@ -121,6 +132,23 @@ impl Body {
             own.part.bytes() == theirs.part.bytes() && own.part.filename == theirs.part.filename
         };
         self.pieces.len() == other.pieces.len() && self.pieces.iter().zip(&other.pieces).all(same)
+    }
+
+    /// As a reader would judge it: data may be spelled differently, and a dialect may have no place for file names.
+    pub fn holds_the_same_as(&self, other: &Self) -> bool {
+        let same = |(own, theirs): (&Piece, &Piece)| {
+            own.part.bytes() == theirs.part.bytes()
+                || matches!((&own.part.content, &theirs.part.content), (PartContent::Data(own), PartContent::Data(theirs)) if same_json(own.get(), theirs.get()))
+        };
+        self.pieces.len() == other.pieces.len() && self.pieces.iter().zip(&other.pieces).all(same)
+    }
+
+    /// Its text, if that is all that it holds.
+    pub fn only_text(&self) -> Option<&str> {
+        match &self.pieces[..] {
+            [only] if only.convention.is_none() => only.part.as_text(),
+            _ => None,
+        }
     }
 
     /// One short line that stands for the whole.

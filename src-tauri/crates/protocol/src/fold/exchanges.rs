@@ -6,7 +6,7 @@ use super::body::Body;
 use super::records::{EntryKind, Exchange, Observer};
 use super::{Fold, Heard};
 use crate::decode::{Reader, Reply, read_reply, recognise};
-use crate::dialect::{Operation, interface_label};
+use crate::dialect::{Operation, Version, interface_label};
 use crate::frame::{EndReason, Ending, Frame, FrameKind, Purpose, RequestHead, ResponseHead, header};
 use crate::grpc::{self, Direction};
 use crate::model::{Part, PartContent, Update};
@@ -52,12 +52,16 @@ impl Exchange {
         self.response.as_ref().map_or_else(absent, |(_, head)| Cow::Borrowed(head))
     }
 
-    pub(super) fn status(&self) -> Option<u16> {
+    pub(crate) fn status(&self) -> Option<u16> {
         self.response.as_ref().map(|(_, head)| head.status)
     }
 
-    fn dialect(&self) -> Option<String> {
-        Some(interface_label(self.call.version?.name(), self.call.binding?.label()))
+    pub(crate) fn version(&self) -> Option<Version> {
+        self.call.version.or(self.request.context.version)
+    }
+
+    pub(crate) fn dialect(&self) -> Option<String> {
+        Some(interface_label(self.version()?.name(), self.call.binding?.label()))
     }
 
     fn is_about_a_task(&self) -> bool {
@@ -69,7 +73,7 @@ impl Exchange {
 impl Fold {
     pub(super) fn begin(&mut self, frame: &Frame, head: &RequestHead, listener: &mut dyn FnMut(Heard<'_>)) {
         let mut call = recognise(head, &frame.bytes);
-        let message = call.message.take();
+        let (message, notes) = (call.message.take(), std::mem::take(&mut call.notes));
         let retries = head.context.retries.and_then(|number| self.exchange_index.get(&(frame.source, number)).copied());
         let index = self.exchanges.len();
         self.exchanges.push(Exchange {
@@ -92,6 +96,8 @@ impl Fold {
             task: None,
             reply: None,
             download: None,
+            frames: Vec::new(),
+            conduct: Default::default(),
             set_out: self.position(),
             echoes: None,
             hop: None,
@@ -102,8 +108,12 @@ impl Fold {
             _ => self.exchanges[index].agent = Some(self.agent_called(index)),
         }
         if self.exchanges[index].call.operation == Operation::Webhook {
-            self.delivered(index, frame, listener);
-        } else if let Some(earlier) = self.first_sight(index, frame, message.as_ref()) {
+            self.judge_delivery(index);
+            return self.delivered(index, frame, listener);
+        }
+        let first_sight = self.first_sight(index, frame, message.as_ref());
+        self.judge_request(index, notes, first_sight.is_some());
+        if let Some(earlier) = first_sight {
             self.echo(index, earlier);
         } else if let Some(earlier) = self.exchanges[index].retries {
             self.take_over(index, earlier);
@@ -147,7 +157,11 @@ impl Fold {
         let remedy = rule.map_or("Other clients will not try again, and will fail here.", |rule| rule.remedy);
         let workaround =
             Problem { kind: ProblemKind::Workaround, title, remedy: remedy.into(), ..self.problems[failure].clone() };
-        if let Some(rule) = rule {
+        // A card that names no version has not named a wrong one.
+        let was_declared = |rule: &&rules::Rule| {
+            rule.id != rules::WRONG_DIALECT.id || self.card_called(after).is_none_or(|card| card.states_version)
+        };
+        if let Some(rule) = rule.filter(was_declared) {
             self.find(rule.broken(format!("{} {}.", workaround.cause, workaround.title)));
         }
         self.retire(thread, EntryKind::Problem(failure));
@@ -182,7 +196,11 @@ impl Fold {
             Ok(()) if mislabelled && exchange.answered => {
                 let form =
                     if is_event { "as lines of JSON, or under the wrong Content-Type" } else { "as one JSON body" };
-                self.find(rules::NOT_SSE.broken(format!("The answer came {form}; it was read all the same.")));
+                self.find(
+                    rules::NOT_SSE
+                        .broken(format!("The answer came {form}; it was read all the same."))
+                        .on_header("content-type"),
+                );
             }
             Ok(()) => {}
             Err(why) if is_event => {
@@ -211,7 +229,7 @@ impl Fold {
         let call = &self.exchanges[index].call;
         let (shape, version) = (call.shape(), call.version);
         let mut reader = Reader::expecting(shape);
-        let reply = read_reply(&mut reader, payload, call.operation, call.binding, status)?;
+        let reply = read_reply(&mut reader, payload, call, status)?;
         listener(Heard {
             reply: &reply,
             payload,
@@ -220,7 +238,7 @@ impl Fold {
             shape: shape.filter(|_| reader.notes.is_empty()),
         });
         self.label_frame(label(&reply));
-        reader.notes.into_iter().for_each(|note| self.find(note));
+        self.judge_reply(index, &reply, reader);
         let position = self.position();
         let exchange = &mut self.exchanges[index];
         if let Reply::Error(error) = &reply {
@@ -253,13 +271,15 @@ impl Fold {
         let position = self.position();
 
         self.exchanges[index].ending = Some((position, ending.clone()));
-        let Some(problem) = self.failure(index, ending) else {
+        let failure = self.failure(index, ending);
+        self.judge_ending(index, ending, failure.as_ref());
+        let Some(problem) = failure else {
             let exchange = &self.exchanges[index];
             return match (ending.reason, exchange.call.operation) {
                 (EndReason::Closed, Operation::Download) => self.download_ended(index),
                 // HTTP 204 has no body to say so.
                 (EndReason::Closed, Operation::PushDelete) if !exchange.answered => {
-                    self.reply_received(index, b"{}", 200, listener).unwrap_or_default()
+                    self.reply_received(index, b"{}", 204, listener).unwrap_or_default()
                 }
                 _ => {}
             };
@@ -298,6 +318,10 @@ impl Fold {
 
     fn thread_for_problem(&mut self, index: usize) -> Option<usize> {
         let exchange = &self.exchanges[index];
+        // A check is refused on purpose, which is no part of any conversation.
+        if exchange.request.context.probe.is_some() && exchange.message.is_none() {
+            return None;
+        }
         if exchange.thread.is_none() && exchange.is_about_a_task() {
             let task = exchange.call.task_id.as_deref().unwrap_or_default();
             let title = format!("{} {task}", exchange.call.operation.label());

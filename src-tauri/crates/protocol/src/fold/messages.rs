@@ -124,24 +124,37 @@ impl Fold {
         let count = self.seen_messages.get(&identity).map_or(1, |seen| seen.count + 1);
         self.seen_messages.insert(identity, Seen { latest: index, count, announced_by });
         let (role, metadata) = (message.role, message.metadata.take());
+        // Some frameworks mark the message as a tool call, where others mark the part.
+        if let Some(metadata) = metadata.as_ref().filter(|metadata| metadata.get().contains("\"tool-call")) {
+            message
+                .parts
+                .iter_mut()
+                .filter(|part| part.metadata.is_none())
+                .for_each(|part| part.metadata = Some(metadata.clone()));
+        }
         let body = Body::of_message(position, std::mem::take(&mut message.parts));
         let title = &mut self.threads[thread].title;
         if role == Role::User && title.latest().is_none() {
             title.push(position, body.summary().unwrap_or_else(|| "Message".into()));
         }
-        self.add_entry(thread, position, EntryKind::Message { message: index, rows: body.row_count_at(position) });
+        let (body_index, rows) = (self.bodies.len(), body.row_count_at(position));
         let record = MessageRecord {
             since: position,
             role,
             source,
             state,
-            body: self.bodies.len(),
+            body: body_index,
             metadata,
             addressed: (role == Role::User).then(|| message.into()),
             hop: None,
         };
         self.messages.push(record);
         self.bodies.push(body);
+        let rows = if self.index_tools(thread, body_index, 0) { 0 } else { rows };
+        let is_progress =
+            role != Role::User && source != MessageSource::Bare && !state.is_some_and(TaskState::ends_turn);
+        let run = if is_progress { self.extend_run(thread, index) } else { None };
+        self.add_entry(thread, position, EntryKind::Message { message: index, rows, run });
         index
     }
 }

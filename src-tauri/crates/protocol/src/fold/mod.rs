@@ -4,16 +4,21 @@
 //! ([`crate::query`]) and live is the last position. A frame that cannot be read becomes a problem or a finding, and
 //! the fold goes on. Start at [`Fold::push`].
 
+mod accounts;
 mod agents;
 mod artifacts;
 pub(crate) mod body;
+mod conduct;
 mod echoes;
 mod exchanges;
 mod failures;
 mod hops;
 mod links;
 mod messages;
+mod probes;
 pub(crate) mod records;
+mod runs;
+mod style;
 mod tasks;
 pub(crate) mod text;
 
@@ -25,7 +30,7 @@ use crate::decode::Reply;
 use crate::dialect::{Operation, Shape};
 use crate::frame::{Frame, FrameKind};
 use crate::problem::Problem;
-use crate::rules::Note;
+use crate::rules::{Note, Spot};
 
 /// On the timeline, a pause with nothing open counts for no more than this while a task is unfinished.
 const LONGEST_WAIT_MICROS: i64 = 10_000_000;
@@ -72,9 +77,12 @@ pub struct Fold {
     /// The bodies fetched from each URL.
     pub(crate) downloads: HashMap<String, records::History<usize>>,
     /// A position and an index into `notes`: one fault can repeat in every event of a long stream.
-    pub(crate) findings: Vec<(u32, usize)>,
+    pub(crate) findings: Vec<(u32, usize, Spot)>,
     pub(crate) notes: Vec<Note>,
-    note_index: HashMap<Note, usize>,
+    note_index: HashMap<(&'static str, String), usize>,
+    pub(crate) runs: Vec<records::Run>,
+    /// Where each tool call and its result stand, by agent and the call's id.
+    pub(crate) tools: HashMap<(usize, String), [Option<records::PieceAt>; 2]>,
 }
 
 impl Fold {
@@ -104,7 +112,13 @@ impl Fold {
             .is_some_and(|seen| seen.echoes.is_some() && seen.call.operation != Operation::Card);
         match &frame.kind {
             FrameKind::Request(head) => self.begin(frame, head, listener),
-            FrameKind::Response(head) => self.exchanges[exchange].response = Some((self.position(), (**head).clone())),
+            FrameKind::Response(head) => {
+                self.exchanges[exchange].response = Some((self.position(), (**head).clone()));
+                self.label_frame("response");
+                if !is_echo {
+                    self.judge_head(exchange, head);
+                }
+            }
             _ if self.exchanges[exchange].ending.is_some() => {}
             FrameKind::Body | FrameKind::Event if is_echo => self.label_frame("seen at the other end too"),
             FrameKind::Body | FrameKind::Event => self.receive(exchange, frame, listener),
@@ -113,6 +127,8 @@ impl Fold {
             }
             FrameKind::End(ending) => self.end(exchange, ending, listener),
         }
+        let position = self.position();
+        self.exchanges[exchange].frames.push(position);
         if !is_echo {
             self.advance_hops(exchange, frame.time);
         }
@@ -139,8 +155,12 @@ impl Fold {
             time,
             axis,
             exchange: exchange.map(|index| index as u32),
-            label: "frame",
-            has_bytes: !frame.bytes.is_empty(),
+            label: match frame.kind {
+                FrameKind::Request(_) => "request",
+                FrameKind::End(_) => "end",
+                _ => "frame",
+            },
+            size: frame.bytes.len() as u32,
         });
     }
 
@@ -150,12 +170,21 @@ impl Fold {
         }
     }
 
+    /// Records the note if its rule is in the version that the latest frame's call was made in.
     fn find(&mut self, note: Note) {
-        let index = *self.note_index.entry(note).or_insert_with_key(|note| {
-            self.notes.push(note.clone());
+        let exchange = self.ticks.last().and_then(|tick| self.exchanges.get(tick.exchange? as usize));
+        if note.rule.applies_to(exchange.and_then(Exchange::version)) {
+            self.record_finding(note);
+        }
+    }
+
+    fn record_finding(&mut self, note: Note) {
+        let (position, spot) = (self.position(), note.spot);
+        let index = *self.note_index.entry((note.rule.id, note.message.clone())).or_insert_with(|| {
+            self.notes.push(note);
             self.notes.len() - 1
         });
-        self.findings.push((self.position(), index));
+        self.findings.push((position, index, spot));
     }
 
     pub(crate) fn time_of(&self, position: u32) -> i64 {

@@ -65,7 +65,7 @@ pub struct Tick {
     pub axis: i64,
     pub exchange: Option<u32>,
     pub label: &'static str,
-    pub has_bytes: bool,
+    pub size: u32,
 }
 
 #[derive(Debug)]
@@ -96,12 +96,61 @@ pub struct Exchange {
     /// An answer that is no part of a conversation, such as a list of tasks.
     pub reply: Option<Box<Reply>>,
     pub download: Option<Box<Part>>,
+    /// The positions of its frames.
+    pub frames: Vec<u32>,
+    pub conduct: Conduct,
     /// Where the call was first seen, from either end.
     pub set_out: u32,
     /// From when it has been only a second sight of another exchange, whose frames are read in its place.
     pub echoes: Option<(u32, usize)>,
     /// The hop that it began, if it sent a message.
     pub hop: Option<usize>,
+}
+
+/// What the rules need to remember of an exchange.
+#[derive(Debug, Default)]
+pub struct Conduct {
+    /// The task that the request named, with its state at the time.
+    pub named: Option<(usize, TaskState)>,
+    pub replies: u32,
+    pub began_with_message: bool,
+    pub latest_stamp: Option<jiff::Timestamp>,
+    /// Whether its latest event ended the turn without `final: true`.
+    pub ends_unmarked: bool,
+    pub latest_state: Option<TaskState>,
+    pub refusal: Option<crate::decode::AgentError>,
+}
+
+/// What one way of delivery has said of a task.
+#[derive(Debug, Default)]
+pub struct Account {
+    pub heard: History<Option<TaskState>>,
+    /// Where it last gave the whole task, which leaves out what it had said before.
+    pub snapshots: History<()>,
+    /// An artifact, and its body.
+    pub artifacts: History<(usize, usize)>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Channel {
+    Stream,
+    Store,
+    Push,
+}
+
+/// Messages in a row that only say how the work is going.
+#[derive(Debug)]
+pub struct Run {
+    pub messages: History<usize>,
+    /// The body in which their texts are joined.
+    pub joined: usize,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct PieceAt {
+    pub position: u32,
+    pub body: usize,
+    pub piece: usize,
 }
 
 /// A message to an agent, and the agent's turn in answer to it.
@@ -213,6 +262,7 @@ pub enum EntryKind {
     Message {
         message: usize,
         rows: u32,
+        run: Option<u32>,
     },
     Artifact(usize),
     State(TaskState),
@@ -249,6 +299,8 @@ pub struct TaskRecord {
     pub artifacts: HashMap<String, usize>,
     pub first_artifact: Option<u32>,
     pub latest_hop: Option<usize>,
+    /// By [`Channel`].
+    pub accounts: [Account; 3],
 }
 
 #[derive(Debug)]

@@ -37,12 +37,22 @@ impl Fold {
         let task = self.task_heard_of(exchange, snapshot.ids);
         self.exchanges[exchange].had_snapshot = true;
         self.history(task, observer, snapshot.history, &snapshot.status);
-        if self.is_behind(task, observer, snapshot.status.state) {
-            return;
+        let (position, state) = (self.position(), snapshot.status.state);
+        // A stream that begins with its task goes on from what earlier streams had brought.
+        if observer == Observer::Push || !self.exchanges[exchange].streamed {
+            self.account(task, observer).snapshots.push(position, ());
+        }
+        if self.is_behind(task, observer, state) {
+            self.account(task, observer).heard.push(position, Some(state));
+            return snapshot
+                .artifacts
+                .into_iter()
+                .for_each(|artifact| self.artifact_set_aside(task, observer, artifact));
         }
         for artifact in snapshot.artifacts {
-            self.artifact_in_snapshot(task, observer, artifact, snapshot.status.state.ends_turn());
+            self.artifact_in_snapshot(task, observer, artifact, state.ends_turn());
         }
+        self.compare_store_with_stream(task, observer, state);
         self.status(task, observer, snapshot.status, true);
     }
 
@@ -53,7 +63,7 @@ impl Fold {
         let is_behind = known.is_final() && !state.is_final() && since >= record.turn_began && report.by != observer;
         if is_behind && !self.may_lag(task, observer, report) {
             let message = format!("This says {}, after the task was reported {}.", state.name(), known.name());
-            self.find(rules::STORE_DISAGREES.broken(message));
+            self.find(rules::STORE_DISAGREES.broken(message).on("state"));
         }
         is_behind
     }
@@ -79,6 +89,7 @@ impl Fold {
 
     fn status(&mut self, task: usize, observer: Observer, status: Status, in_snapshot: bool) {
         let (position, state) = (self.position(), status.state);
+        self.account(task, observer).heard.push(position, Some(state));
         let record = &self.tasks[task];
         let (thread, known) = (record.thread, record.states.latest().copied());
         let is_stale = known.is_some_and(|known| progress(state) < progress(known))
@@ -91,6 +102,9 @@ impl Fold {
             self.unfinished_tasks -= usize::from(known.is_some_and(|known| !known.is_final()));
         }
         let heard = status.message.map(|message| self.status_message(task, observer, message, state, in_snapshot));
+        if changes && state == TaskState::Completed {
+            self.judge_result(task, observer, heard.map(|(message, _)| message), in_snapshot);
+        }
         if changes && state.ends_turn() && !heard.is_some_and(|(_, is_new)| is_new) {
             self.add_entry(thread, position, EntryKind::State(state));
         }
@@ -150,6 +164,7 @@ impl Fold {
             artifacts: Default::default(),
             first_artifact: None,
             latest_hop: None,
+            accounts: Default::default(),
         });
         task
     }

@@ -92,13 +92,20 @@ pub fn error(trailers: &Headers) -> Option<(u32, AgentError)> {
         13 => Some(-32603),
         _ => None,
     };
-    let code =
-        error_code_in(&String::from_utf8_lossy(&details.unwrap_or_default())).or(error_code_in(&text)).or(by_status);
-    Some((status, AgentError { code, message: format!("{text} (gRPC status {status})").trim_start().into() }))
+    let details = String::from_utf8_lossy(&details.unwrap_or_default()).into_owned();
+    let code = error_code_in(&details).or(error_code_in(&text)).or(by_status);
+    Some((
+        status,
+        AgentError {
+            code,
+            message: format!("{text} (gRPC status {status})").trim_start().into(),
+            has_info: details.contains("google.rpc.ErrorInfo"),
+        },
+    ))
 }
 
 /// The value of `grpc-status-details-bin`: a `google.rpc.Status` that holds one `ErrorInfo`.
-pub fn error_details(status: u32, reason: &str) -> String {
+pub fn error_details(status: u32, message: &str, reason: &str) -> String {
     use prost::encoding::{bytes, string, uint32};
     let (mut info, mut any, mut whole) = (Vec::new(), Vec::new(), Vec::new());
     string::encode(1, &reason.into(), &mut info);
@@ -106,6 +113,7 @@ pub fn error_details(status: u32, reason: &str) -> String {
     string::encode(1, &"type.googleapis.com/google.rpc.ErrorInfo".into(), &mut any);
     bytes::encode(2, &info, &mut any);
     uint32::encode(1, &status, &mut whole);
+    string::encode(2, &message.into(), &mut whole);
     bytes::encode(3, &any, &mut whole);
     STANDARD_NO_PAD.encode(whole)
 }

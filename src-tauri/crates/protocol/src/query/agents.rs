@@ -44,7 +44,10 @@ impl<'a> Moment<'a> {
                 card: record.card.clone(),
                 json: ContentKey::Card(index).into(),
                 extended: exchange.call.operation == Operation::ExtendedCard,
-                findings: self.findings_at(position),
+                findings: self.findings_at(
+                    position,
+                    Some(&record.json[..]).filter(|_| exchange.call.operation == Operation::Card),
+                ),
                 url: exchange.request.url.clone(),
                 took: self.between(exchange.since, position),
                 position,

@@ -81,6 +81,7 @@ impl Moment<'_> {
     pub(super) fn part_view(&self, body: usize, piece: usize, default_stem: &str) -> PartView {
         let record = &self.fold.bodies[body].pieces[piece];
         let (part, length) = (&record.part, record.length_at(self.position));
+        let media_type = media::media_type(part);
         let mut view = PartView {
             kind: match part.content {
                 PartContent::Text(_) => PartKind::Text,
@@ -92,7 +93,8 @@ impl Moment<'_> {
             content: Some(ContentKey::Piece { body, piece, length }.into()),
             filename: part.filename.clone(),
             save_as: String::new(),
-            media_type: media::media_type(part),
+            viewer: media::viewer(part, length, media_type.as_deref()),
+            media_type,
             size: Some(Size(length)),
             url: None,
             position: record.since(),
@@ -101,6 +103,11 @@ impl Moment<'_> {
             let fetched = self.download(url).map(|body| self.part_view(body, 0, ""));
             (view.content, view.size) = fetched.as_ref().map_or((None, None), |got| (got.content.clone(), got.size));
             view.media_type = fetched.and_then(|got| got.media_type).or(view.media_type);
+            if let Some(got) = self.download(url).map(|body| &self.fold.bodies[body].pieces[0].part) {
+                let named =
+                    Part { filename: part.filename.clone().or_else(|| media::filename_in_url(url)), ..got.clone() };
+                view.viewer = media::viewer(&named, named.bytes().len(), view.media_type.as_deref());
+            }
             view.url = Some(url.clone());
         }
         view.save_as = media::save_name(part, view.media_type.as_deref(), default_stem);

@@ -6,11 +6,11 @@ use super::Moment;
 use super::content::ContentKey;
 use super::sections::Section;
 use crate::fold::body::Segment;
-use crate::fold::records::{ArtifactRecord, Entry, EntryKind, Party, Thread};
+use crate::fold::records::{ArtifactRecord, Entry, EntryKind, Party, Run, Thread};
 use crate::markdown;
 use crate::model::Role;
 use crate::view::{
-    ArtifactUnit, Block, BodyAt, ContentRow, Heading, MessageUnit, Page, Row, RowBody, TextBlock, Unit, Window,
+    ArtifactUnit, Block, BodyAt, ContentRow, Heading, MessageUnit, Page, Row, RowBody, RunUnit, TextBlock, Unit, Window,
 };
 
 /// The part of `wanted` that falls in `count` rows from `first`, counted from there.
@@ -39,9 +39,25 @@ impl Moment<'_> {
         since(grown).max(since(artifact.shown.until(self.position).last().map(|(at, _)| *at)))
     }
 
+    fn folded(&self, run: Option<u32>) -> Option<&Run> {
+        Some(&self.fold.runs[run? as usize]).filter(|run| run.is_folded_at(self.position))
+    }
+
+    /// Its latest message, and the body that stands for the run.
+    fn run_shown(&self, run: &Run) -> (usize, usize) {
+        let latest = *run.messages.at(self.position).expect("a run begins with a message");
+        (latest, if self.fold.is_tokens(run, self.position) { run.joined } else { self.fold.messages[latest].body })
+    }
+
     fn row_count(&self, entry: &Entry) -> u32 {
         match entry.kind {
-            EntryKind::Message { rows, .. } => rows,
+            EntryKind::Message { message, rows, run } => match self.folded(run) {
+                Some(run) if run.messages.0[0].1 == message => {
+                    self.fold.bodies[self.run_shown(run).1].row_count_at(self.position)
+                }
+                Some(_) => 0,
+                None => rows,
+            },
             EntryKind::Artifact(artifact) => {
                 self.fold.bodies[self.shown_body(&self.fold.artifacts[artifact])].row_count_at(self.position)
             }
@@ -132,13 +148,24 @@ impl Moment<'_> {
                     );
                     continue;
                 }
-                EntryKind::Message { message, .. } => {
-                    let unit = Unit::Message(self.message_unit(thread, message));
-                    (format!("m{message}"), unit, self.fold.messages[message].body, "message")
+                EntryKind::Message { message, run, .. } => {
+                    let (shown, body) =
+                        self.folded(run).map_or((message, self.fold.messages[message].body), |run| self.run_shown(run));
+                    let run = run.zip(self.folded(run)).map(|(run, record)| RunUnit {
+                        run,
+                        count: record.messages.until(self.position).len() as u32,
+                        is_joined: body == record.joined,
+                    });
+                    (
+                        format!("m{message}"),
+                        Unit::Message(MessageUnit { run, ..self.message_unit(thread, shown) }),
+                        body,
+                        "message",
+                    )
                 }
                 EntryKind::Artifact(index) => {
                     let artifact = &self.fold.artifacts[index];
-                    let unit = Unit::Artifact(self.artifact_unit(thread, artifact));
+                    let unit = Unit::Artifact(self.artifact_unit(thread, index));
                     (format!("a{index}"), unit, self.shown_body(artifact), self.artifact_stem(artifact))
                 }
             };
@@ -146,6 +173,9 @@ impl Moment<'_> {
             let segments = self.fold.bodies[body].segments_at(self.position);
             for part in parts {
                 let (position, block) = match segments.get(part) {
+                    Some(Segment::Aside(piece)) => {
+                        (self.fold.bodies[body].pieces[*piece].since(), self.paired(thread.agent, body, *piece))
+                    }
                     Some(segment) => self.block(body, segment, stem, is_typed),
                     None => (entry.position, Block::Empty),
                 };
@@ -199,16 +229,20 @@ impl Moment<'_> {
             source: message.source,
             state: message.state,
             metadata: message.metadata.as_ref().map(|_| ContentKey::Metadata(index).into()),
+            run: None,
         }
     }
 
-    fn artifact_unit(&self, thread: &Thread, artifact: &ArtifactRecord) -> ArtifactUnit {
+    fn artifact_unit(&self, thread: &Thread, number: usize) -> ArtifactUnit {
+        let artifact = &self.fold.artifacts[number];
         let index = self.shown_body(artifact);
         let body = &self.fold.bodies[index];
         let changed = self.last_change(artifact);
         let state = self.task_of(thread).and_then(|task| self.fold.tasks[task].states.at(self.position));
         ArtifactUnit {
             body: BodyAt { body: index as u32, position: changed },
+            artifact: number as u32,
+            revision_count: artifact.shown.until(self.position).len() as u32,
             id: artifact.id.clone(),
             name: artifact.name.at(self.position).cloned(),
             description: artifact.description.at(self.position).cloned(),
@@ -224,6 +258,7 @@ impl Moment<'_> {
     pub(super) fn block(&self, body: usize, segment: &Segment, stem: &str, is_typed: bool) -> (u32, Block) {
         let pieces = &self.fold.bodies[body].pieces;
         match *segment {
+            Segment::Aside(piece) => (pieces[piece].since(), self.aside(body, piece)),
             Segment::Tiles(ref tiles) => {
                 let parts = tiles.clone().map(|piece| self.part_view(body, piece, stem)).collect();
                 (pieces[tiles.start].since(), Block::Tiles { parts })

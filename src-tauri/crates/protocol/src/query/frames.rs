@@ -7,27 +7,9 @@ use super::content::ContentKey;
 use crate::fold::records::by;
 use crate::frame::{EndReason, Frame, FrameKind};
 use crate::json::without_bom;
-use crate::view::{ExchangeView, Finding, FrameView, Millis, Size};
+use crate::view::{ExchangeView, FrameView, Millis, Size};
 
 impl Moment<'_> {
-    pub(super) fn finding(&self, position: u32, note: usize) -> Finding {
-        let note = &self.fold.notes[note];
-        Finding {
-            rule: note.rule.id.into(),
-            severity: note.rule.severity,
-            position,
-            title: note.rule.title.into(),
-            message: note.message.clone(),
-            remedy: note.rule.remedy.into(),
-        }
-    }
-
-    pub(super) fn findings_at(&self, position: u32) -> Vec<Finding> {
-        let first = self.fold.findings.partition_point(|(at, _)| *at < position);
-        let findings = self.fold.findings[first..].iter().take_while(|(at, _)| *at == position);
-        findings.map(|&(position, note)| self.finding(position, note)).collect()
-    }
-
     /// The JSON that the frame carries, without its framing.
     pub fn payload<'f>(&self, frame: &'f Frame) -> Option<Cow<'f, [u8]>> {
         let exchange = self.fold.ticks.get(frame.position.checked_sub(1)? as usize)?.exchange?;
@@ -66,13 +48,14 @@ impl Moment<'_> {
             raw: (!frame.bytes.is_empty()).then(|| ContentKey::Frame(position).into()),
             decoded: self.payload(frame).is_some_and(is_json).then(|| ContentKey::Payload(position).into()),
             exchange: ExchangeView {
+                exchange: tick.exchange?,
                 method: exchange.request.method.clone(),
                 url: exchange.request.url.clone(),
                 request_headers: exchange.request.headers.clone(),
                 status: response.map(|head| head.status),
                 response_headers: response.map(|head| head.headers.clone()).unwrap_or_default(),
             },
-            findings: self.findings_at(position),
+            findings: self.findings_at(position, self.payload(frame).as_deref()),
         })
     }
 }

@@ -3,7 +3,7 @@
 use super::Moment;
 use crate::fold::records::EntryKind;
 use crate::model::PartContent;
-use crate::rules::Severity;
+
 use crate::view::Digest;
 
 /// A text as the window shows it, with its chunks joined.
@@ -28,8 +28,11 @@ impl Moment<'_> {
             .iter()
             .filter(|thread| !self.is_delegated(thread))
             .max_by_key(|thread| thread.exchanges.until(self.position).last().map(|(since, _)| *since));
-        let last_exchange = self.existing(&self.fold.exchanges, |exchange| exchange.since).last();
-        let count = |severity| self.fold.notes.iter().filter(|note| note.rule.severity == severity).count() as u32;
+        let last_exchange = self
+            .existing(&self.fold.exchanges, |exchange| exchange.since)
+            .last()
+            .filter(|last| last.request.context.probe.is_none());
+        let (errors, warnings, _) = self.finding_counts();
         Digest {
             title: self.title(),
             agents: (0..self.existing(&self.fold.agents, |agent| agent.since).len())
@@ -38,8 +41,8 @@ impl Moment<'_> {
             state: latest.and_then(|thread| self.fold.tasks[self.task_of(thread)?].states.at(self.position)).copied(),
             failure: last_exchange.and_then(|exchange| self.problem_of(exchange)).map(|problem| problem.title.clone()),
             duration: self.between(self.threads().first().map_or(1, |thread| thread.since), self.position),
-            errors: count(Severity::Error),
-            warnings: count(Severity::Warning),
+            errors,
+            warnings,
         }
     }
 

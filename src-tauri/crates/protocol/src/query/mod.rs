@@ -1,19 +1,23 @@
 //! Reads the fold as it stood at one position. Start at [`Fold::at`].
 
 mod agents;
+mod asides;
 mod connection;
 mod content;
 mod conversation;
+mod findings;
 mod flow;
 mod frames;
 mod library;
 mod outcome;
 pub(crate) mod outline;
 mod playback;
+mod provenance;
 mod sections;
 mod summary;
 mod tasks;
 mod turns;
+mod wire;
 
 pub use content::{ContentSource, SavedPart};
 pub use flow::{Span, StepEdits};
@@ -21,6 +25,7 @@ pub use library::Passage;
 pub use outcome::{Outcome, TaskProgress, TaskRef};
 pub use summary::*;
 pub use turns::Turn;
+pub use wire::preview;
 
 use crate::fold::Fold;
 use crate::fold::records::{Exchange, Thread, by};
@@ -120,7 +125,7 @@ impl Moment<'_> {
             last_position: fold.position(),
             latest_with_bytes: fold.ticks[..self.position as usize]
                 .iter()
-                .rposition(|tick| tick.has_bytes)
+                .rposition(|tick| tick.size > 0)
                 .map_or(0, |index| index as u32 + 1),
             elapsed: self.between(1, self.position),
             agents: agents
@@ -139,6 +144,8 @@ impl Moment<'_> {
             task_count: self.existing(&fold.tasks, |task| task.since).len() as u32,
             message_count: message_count as u32,
             call_count: self.hop_count() as u32,
+            finding_counts: self.finding_counts(),
+            has_check: exchanges.iter().any(|exchange| exchange.request.context.probe.is_some()),
             live: self.present.as_ref().is_some_and(|present| present.now.is_some()),
         }
     }

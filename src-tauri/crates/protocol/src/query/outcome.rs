@@ -2,6 +2,7 @@
 
 use super::Moment;
 use crate::decode::Reply;
+use crate::fold::records::Channel;
 use crate::frame::{EndReason, header};
 use crate::model::TaskState;
 use crate::problem::Problem;
@@ -64,6 +65,16 @@ impl Moment<'_> {
         let progress = self.task_progress(exchange.task? as u32)?;
         let waits = progress.state.is_waiting() && (progress.moved || exchange.message.is_none());
         (progress.state.is_final() || waits).then_some(progress)
+    }
+
+    /// Whether a webhook has reported the end of the task's turn.
+    pub fn was_pushed_to_rest(&self, task: u32) -> bool {
+        let pushed = self
+            .fold
+            .tasks
+            .get(task as usize)
+            .and_then(|task| task.accounts[Channel::Push as usize].latest(self.position)?.1);
+        pushed.is_some_and(TaskState::ends_turn)
     }
 
     pub fn task_ref(&self, task: u32) -> Option<TaskRef> {

@@ -44,7 +44,7 @@ impl Moment<'_> {
             Stride::Event => Box::new(
                 (1..)
                     .zip(&fold.ticks)
-                    .filter(|(_, tick)| tick.has_bytes && tick.label != "heartbeat")
+                    .filter(|(_, tick)| tick.size > 0 && tick.label != "heartbeat")
                     .map(|(position, _)| position),
             ),
             Stride::State => Box::new(fold.tasks.iter().flat_map(|task| &task.states.0).map(|(position, _)| *position)),

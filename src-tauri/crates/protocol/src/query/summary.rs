@@ -1,7 +1,5 @@
 //! All that a recording holds at a position, the same for every dialect: what `a2a-lens show` prints.
 
-use std::collections::HashMap;
-
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 use sha2::{Digest, Sha256};
@@ -11,7 +9,7 @@ use crate::dialect::{Binding, Operation, Version};
 use crate::fold::records::{EntryKind, Thread, by};
 use crate::model::{Part, PartContent, Role, TaskState};
 use crate::problem::Problem;
-use crate::view::{Finding, LinkEvidence, MessageSource};
+use crate::view::{Finding, LinkEvidence, MessageSource, Verdict};
 
 #[derive(Debug, Serialize)]
 pub struct Summary<'a> {
@@ -24,6 +22,8 @@ pub struct Summary<'a> {
     pub hops: Vec<HopLine<'a>>,
     pub problems: Vec<&'a Problem>,
     pub findings: Vec<FindingLine>,
+    /// Those of a check, if the recording holds one.
+    pub verdicts: Vec<Verdict>,
 }
 
 #[derive(Debug, Serialize)]
@@ -180,6 +180,7 @@ impl<'a> Moment<'a> {
             hops: self.hop_lines(),
             problems: self.problems(threads),
             findings: self.finding_lines(1),
+            verdicts: self.verdicts(),
         }
     }
 
@@ -257,23 +258,5 @@ impl<'a> Moment<'a> {
         let mut indexes: Vec<usize> = in_threads.chain(failed).collect();
         indexes.sort_unstable();
         indexes.into_iter().map(|problem| &fold.problems[problem]).collect()
-    }
-
-    /// The findings from the position `first` on.
-    pub fn finding_lines(&self, first: u32) -> Vec<FindingLine> {
-        let mut lines: Vec<FindingLine> = Vec::new();
-        let mut line_of_note = HashMap::new();
-        for &(position, note) in self
-            .existing(&self.fold.findings, |(position, _)| *position)
-            .iter()
-            .filter(|(position, _)| *position >= first)
-        {
-            let line = *line_of_note.entry(note).or_insert_with(|| {
-                lines.push(FindingLine { finding: self.finding(position, note), count: 0 });
-                lines.len() - 1
-            });
-            lines[line].count += 1;
-        }
-        lines
     }
 }

@@ -95,7 +95,12 @@ impl Moment<'_> {
                         (.., None) => ((entry.position, 0), status(TaskState::Working, Some(said()))),
                     });
                 }
-                EntryKind::Artifact(artifact) => self.artifact_steps(&self.fold.artifacts[artifact], &mut steps),
+                EntryKind::Artifact(artifact) => {
+                    let chunks = self.chunks_of(&self.fold.artifacts[artifact]).into_iter();
+                    steps.extend(
+                        chunks.map(|(position, update)| ((position, 1), Step::Reply(Update::Artifact(update).into()))),
+                    );
+                }
                 EntryKind::State(_) | EntryKind::Problem(_) => {}
             }
         }
@@ -106,7 +111,9 @@ impl Moment<'_> {
         steps
     }
 
-    fn artifact_steps(&self, record: &ArtifactRecord, steps: &mut Vec<(Order, Step)>) {
+    /// The updates that would build the artifact as it was shown, each with its position.
+    pub(super) fn chunks_of(&self, record: &ArtifactRecord) -> Vec<(u32, ArtifactUpdate)> {
+        let mut updates = Vec::new();
         let shown = record.shown.until(self.position);
         for (index, &(since, body)) in shown.iter().enumerate() {
             let (body, until) =
@@ -118,7 +125,7 @@ impl Moment<'_> {
                     chunks.entry(position).or_default().push(stretch(piece, std::mem::replace(&mut start, end)..end));
                 }
             }
-            steps.extend(chunks.into_iter().map(|(position, parts)| {
+            updates.extend(chunks.into_iter().map(|(position, parts)| {
                 let (name, description) = (record.name.at(position).cloned(), record.description.at(position).cloned());
                 let update = ArtifactUpdate {
                     artifact: Artifact { id: record.id.clone(), name, description, parts, metadata: None },
@@ -126,9 +133,10 @@ impl Moment<'_> {
                     last_chunk: record.has_last_chunk.at(position) == Some(&true),
                     ..Default::default()
                 };
-                ((position, 1), Step::Reply(Update::Artifact(update).into()))
+                (position, update)
             }));
         }
+        updates
     }
 
     fn turns_of(&self, index: usize, thread: &Thread) -> Vec<Turn> {
@@ -177,6 +185,7 @@ impl Moment<'_> {
             replies: Vec::new(),
             // The cause is the error's name, a colon, then the agent's own words.
             refusal: refusal.map(|problem| AgentError {
+                has_info: false,
                 code: problem.error_code(),
                 message: problem
                     .cause

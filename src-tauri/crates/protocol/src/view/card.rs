@@ -19,6 +19,8 @@ pub struct Card {
     pub provider: Option<Provider>,
     /// In the card's order of preference.
     pub interfaces: Vec<Interface>,
+    /// If not, the versions of its interfaces are guesses.
+    pub states_version: bool,
     pub capabilities: Capabilities,
     pub extensions: Vec<Extension>,
     pub security_schemes: Vec<SecurityScheme>,

@@ -108,6 +108,27 @@ pub struct MessageUnit {
     pub state: Option<TaskState>,
     /// JSON.
     pub metadata: Option<Content>,
+    /// Set where this stands for several progress messages in a row.
+    pub run: Option<RunUnit>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct RunUnit {
+    pub run: u32,
+    pub count: u32,
+    /// They are the tokens of one text, which is shown. Otherwise the latest is.
+    pub is_joined: bool,
+}
+
+/// A call of a tool and its result, as far as each is known.
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct ToolUse {
+    pub name: Option<String>,
+    pub call: Option<PartView>,
+    pub result: Option<PartView>,
+    pub took: Option<Millis>,
 }
 
 /// Where a message was first seen.
@@ -125,6 +146,10 @@ pub enum MessageSource {
 pub struct ArtifactUnit {
     /// Names the artifact's parts, as they stand, for saving them all.
     pub body: BodyAt,
+    /// Names it for asking how it came about.
+    pub artifact: u32,
+    /// How often it has been begun or replaced.
+    pub revision_count: u32,
     pub id: String,
     pub name: Option<String>,
     pub description: Option<String>,
@@ -150,6 +175,12 @@ pub enum Block {
     Tiles {
         parts: Vec<PartView>,
     },
+    /// The agent's reasoning, which is shown on request.
+    Thought {
+        start: String,
+        part: PartView,
+    },
+    Tool(Box<ToolUse>),
     /// A message or artifact with no parts.
     Empty,
 }
@@ -177,9 +208,34 @@ pub struct PartView {
     pub save_as: String,
     /// What the bytes are, where they tell; otherwise what was declared. Lower case, without parameters.
     pub media_type: Option<String>,
+    pub viewer: Viewer,
     pub size: Option<Size>,
     pub url: Option<String>,
     pub position: u32,
+}
+
+/// How a part is best shown, going by its bytes where they tell.
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Viewer {
+    /// SVG too.
+    Image,
+    Pdf,
+    Audio,
+    Video,
+    /// `has_table` says that `table_rows` can read it as well.
+    #[serde(rename_all = "camelCase")]
+    Json {
+        has_table: bool,
+    },
+    Table,
+    Html,
+    /// `language` is a name or an extension, such as "python" or "rs".
+    Code {
+        language: String,
+    },
+    Text,
+    Hex,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Type)]

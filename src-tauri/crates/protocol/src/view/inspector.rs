@@ -69,6 +69,8 @@ pub struct FrameView {
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
 #[serde(rename_all = "camelCase")]
 pub struct ExchangeView {
+    /// Names it for the queries of the wire.
+    pub exchange: u32,
     pub method: String,
     pub url: String,
     pub request_headers: Vec<(String, String)>,
@@ -85,6 +87,49 @@ pub struct Finding {
     pub title: String,
     pub message: String,
     pub remedy: String,
+    /// Such as "all" or "0.2 to 1.0".
+    pub versions: String,
+    /// Of specification 1.0.1, and in brackets of 0.3.0.
+    pub section: Option<String>,
+    /// The header that it is about.
+    pub header: Option<String>,
+    /// The field that it is about, in the frame's decoded JSON. Only a frame's own findings have it.
+    pub place: Option<JsonPlace>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct JsonPlace {
+    pub path: String,
+    pub node: u32,
+    /// What to toggle for it to be visible, and its line then.
+    pub toggled: Vec<u32>,
+    pub row: u32,
+}
+
+/// The findings of one rule.
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct FindingGroup {
+    pub first: Finding,
+    pub count: u32,
+    /// The first hundred, each with its frame's position and its message.
+    pub occurrences: Vec<(u32, String)>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct Table {
+    pub columns: Vec<String>,
+    /// A cell that is too long ends in an ellipsis.
+    pub rows: super::Page<Vec<String>>,
+    pub has_more_columns: bool,
+}
+
+/// Sixteen bytes.
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct HexRow {
+    pub offset: String,
+    pub hex: String,
+    pub text: String,
 }
 
 /// One visible line of a JSON tree.

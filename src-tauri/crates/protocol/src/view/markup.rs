@@ -19,7 +19,9 @@ pub enum Element {
     },
     Quote,
     /// Also a block of HTML, which is shown and never run.
-    CodeBlock,
+    CodeBlock {
+        language: Option<String>,
+    },
     /// `start` is null for a list that is not numbered.
     List {
         start: Option<u32>,

@@ -6,6 +6,7 @@ mod flow;
 mod inspector;
 mod markup;
 mod replay;
+mod wire;
 
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -16,6 +17,7 @@ pub use flow::*;
 pub use inspector::*;
 pub use markup::*;
 pub use replay::*;
+pub use wire::*;
 
 use crate::model::TaskState;
 
@@ -95,6 +97,10 @@ pub struct Overview {
     pub message_count: u32,
     /// Messages to agents, by anyone.
     pub call_count: u32,
+    /// Distinct rules that were broken, by severity: errors, warnings and notes.
+    pub finding_counts: (u32, u32, u32),
+    /// Whether it holds a check of an agent.
+    pub has_check: bool,
     /// Whether an exchange is open or a task is being polled.
     pub live: bool,
 }

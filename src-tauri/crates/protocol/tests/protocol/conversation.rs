@@ -32,7 +32,7 @@ fn every_style_of_streamed_text_is_kept() {
         ),
     ];
     for (events, texts, rules) in styles {
-        let shown = streamed([status("WORKING")].into_iter().chain(events).chain([status("COMPLETED")])).shown();
+        let shown = streamed([task_event("WORKING")].into_iter().chain(events).chain([status("COMPLETED")])).shown();
         assert_eq!((artifacts(&shown), all(&shown["findings"], "rule")), (texts.to_vec(), rules.to_vec()));
     }
 }
@@ -83,7 +83,7 @@ fn a_history_without_ids_keeps_words_that_were_said_twice() {
 fn a_chunk_that_comes_by_two_ways_is_not_doubled() {
     let mut script = Script::default();
     let stream = script.stream("hi", None);
-    script.events(stream, [status("WORKING"), chunk("Tu", false)]);
+    script.events(stream, [task_event("WORKING"), chunk("Tu", false)]);
     // The store is ahead of the stream, and the webhook behind both.
     script.get(task_with("WORKING", "Tul"));
     script.events(stream, [chunk("l", true)]);

@@ -7,8 +7,13 @@ use crate::support::*;
 
 fn answered(method: &str, result: &str) -> Value {
     let mut script = Script::default();
-    let exchange = script.call(method, json!({ "message": message("user", "u1", "hi") }));
-    script.add(exchange, FrameKind::Body, result);
+    let sent = match method {
+        "SendMessage" => message("ROLE_USER", "u1", "hi"),
+        "tasks/send" => json!({ "role": "user", "parts": [{ "type": "text", "text": "hi" }] }),
+        _ => json!({ "messageId": "u1", "role": "user", "parts": [{ "kind": "text", "text": "hi" }] }),
+    };
+    let exchange = script.call(method, json!({ "message": sent }));
+    script.add(exchange, FrameKind::Body, result.replacen('{', r#"{"jsonrpc":"2.0","id":1,"#, 1));
     script.end(exchange);
     script.shown()
 }
@@ -73,7 +78,7 @@ fn what_cannot_be_understood_is_kept_and_named() {
 fn a_string_boolean_counts() {
     let mut second = chunk("lip", true);
     second["artifactUpdate"]["append"] = json!("True");
-    let shown = streamed([chunk("Tu", false), second, status("COMPLETED")]).shown();
+    let shown = streamed([task_event("WORKING"), chunk("Tu", false), second, status("COMPLETED")]).shown();
     assert_eq!((all(&shown["tasks"], "text"), rules(&shown)), (vec!["Tulip"], vec!["json.wrong-type"]));
 }
 

@@ -5,5 +5,6 @@ mod conversation;
 mod framing;
 mod loose;
 mod properties;
+mod reference;
 mod support;
 mod views;

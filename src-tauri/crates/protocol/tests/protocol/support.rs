@@ -36,25 +36,33 @@ impl Script {
 
     pub fn call(&mut self, method: &str, params: Value) -> u32 {
         let streams = ["Stream", "stream", "Subscribe"].iter().any(|word| method.contains(word));
-        let head = RequestHead { method: "POST".into(), url: ADDRESS.into(), ..Default::default() };
+        let headers =
+            method.starts_with(char::is_uppercase).then(|| ("a2a-version".into(), "1.0".into())).into_iter().collect();
+        let head = RequestHead { method: "POST".into(), url: ADDRESS.into(), headers, ..Default::default() };
         let body = json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params }).to_string();
         self.begin(head, body, if streams { "text/event-stream" } else { "application/json" })
     }
 
     pub fn stream(&mut self, text: &str, task: Option<&str>) -> u32 {
         let mut sent = message("ROLE_USER", &format!("user-{}", self.exchanges), text);
-        sent["taskId"] = json!(task);
+        if let Some(task) = task {
+            sent["taskId"] = json!(task);
+        }
         self.call("SendStreamingMessage", json!({ "message": sent }))
     }
 
     pub fn events(&mut self, exchange: u32, results: impl IntoIterator<Item = Value>) {
         for result in results {
-            self.add(exchange, FrameKind::Event, format!("data: {}\n\n", json!({ "result": result })));
+            self.add(
+                exchange,
+                FrameKind::Event,
+                format!("data: {}\n\n", json!({ "jsonrpc": "2.0", "id": 1, "result": result })),
+            );
         }
     }
 
     pub fn answer(&mut self, exchange: u32, result: Value) {
-        self.add(exchange, FrameKind::Body, json!({ "result": result }).to_string());
+        self.add(exchange, FrameKind::Body, json!({ "jsonrpc": "2.0", "id": 1, "result": result }).to_string());
         self.end(exchange);
     }
 
@@ -104,6 +112,10 @@ pub fn message(role: &str, id: &str, text: &str) -> Value {
 
 pub fn task(state: &str) -> Value {
     json!({ "id": "t1", "contextId": "c1", "status": { "state": format!("TASK_STATE_{state}") } })
+}
+
+pub fn task_event(state: &str) -> Value {
+    json!({ "task": task(state) })
 }
 
 pub fn task_with(state: &str, text: &str) -> Value {

@@ -1,8 +1,8 @@
 //! An agent's answers saved as text: server-sent events as `curl -N` prints them, JSON Lines, or JSON.
 
 use bytes::Bytes;
-use lens_protocol::decode::{Reader, read_reply};
-use lens_protocol::dialect::Operation;
+use lens_protocol::decode::{Reader, read_reply, recognise};
+
 use lens_protocol::frame::{EndReason, Ending, Frame, FrameKind, Purpose, RequestContext, RequestHead};
 use lens_protocol::framing::event_payload;
 use lens_protocol::json::without_bom;
@@ -44,16 +44,16 @@ pub fn read(bytes: &[u8], name: &str, time: i64) -> Result<Imported, String> {
         }
         None => cut(text, true, "text/event-stream"),
     };
+    let context =
+        RequestContext { address: Some(name.into()), purpose: Some(Purpose::SavedStream), ..Default::default() };
+    let request = RequestHead { method: "READ".into(), url: name.into(), headers: Vec::new(), context };
+    let call = recognise(&request, b"");
     let is_a2a = |(_, piece): &(FrameKind, Bytes)| {
-        event_payload(piece)
-            .is_some_and(|payload| read_reply(&mut Reader::default(), &payload, Operation::Stream, None, 200).is_ok())
+        event_payload(piece).is_some_and(|payload| read_reply(&mut Reader::default(), &payload, &call, 200).is_ok())
     };
     if !pieces.iter().any(is_a2a) {
         return Err("It is not a recording or a HAR file, and holds no A2A task, message or update.".into());
     }
-    let context =
-        RequestContext { address: Some(name.into()), purpose: Some(Purpose::SavedStream), ..Default::default() };
-    let request = RequestHead { method: "READ".into(), url: name.into(), headers: Vec::new(), context };
     let frames = [(FrameKind::Request(request.into()), Bytes::new())].into_iter().chain(pieces);
     let frames = frames.chain([(FrameKind::End(Ending::new(EndReason::Closed, "").into()), Bytes::new())]);
     Ok(Imported {

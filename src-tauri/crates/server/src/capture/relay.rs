@@ -2,6 +2,9 @@
 //! other side takes it, and when either side hangs up, so does the relay.
 
 use std::io;
+use std::pin::Pin;
+use std::sync::Arc;
+use std::task::{Context, Poll};
 
 use axum::body::Body;
 use axum::http::{HeaderMap, HeaderValue, Request, StatusCode, Uri, Version, header};
@@ -9,11 +12,12 @@ use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
 use futures_util::stream;
 use http_body_util::{BodyExt, StreamBody};
-use hyper::body::Body as _;
+use hyper::body::{Body as _, Frame};
 use hyper_util::rt::TokioIo;
 use lens_client::{ending_of, headers_of};
 use lens_protocol::frame::{Caller, Capture, EndReason, Ending, Purpose, RequestContext, RequestHead, ResponseHead};
 use lens_protocol::grpc;
+use parking_lot::Mutex;
 
 use super::callers::MACHINE;
 use super::upstream;
@@ -39,6 +43,21 @@ impl Outcome {
         if let Some(Seen::End(own)) = &mut self.last_word {
             *own = ending;
         }
+    }
+}
+
+struct SharedBody(Arc<Mutex<Body>>);
+
+impl hyper::body::Body for SharedBody {
+    type Data = Bytes;
+    type Error = axum::Error;
+
+    fn poll_frame(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Option<Result<Frame<Bytes>, axum::Error>>> {
+        Pin::new(&mut *self.0.lock()).poll_frame(context)
+    }
+
+    fn is_end_stream(&self) -> bool {
+        self.0.lock().is_end_stream()
     }
 }
 
@@ -120,10 +139,19 @@ pub async fn relay(
     let (host, version) = (target.authority().map(ToString::to_string).unwrap_or_default(), request.version());
     (*request.uri_mut(), *request.version_mut()) = (target, if http2 { Version::HTTP_2 } else { Version::HTTP_11 });
     let mut outcome = ending_with(Seen::End(Ending::new(EndReason::CallerLeft, "")));
-    let request = request.map(|body| watched(body, ending_with(Seen::AllSent), Seen::Sent));
+    let (head, body) = request.into_parts();
+    let body = SharedBody(Arc::new(Mutex::new(watched(body, ending_with(Seen::AllSent), Seen::Sent))));
+    // If no connection is made, nobody reads the body, which alone says what the call was.
+    let mut unsent = SharedBody(body.0.clone());
+    let request = Request::from_parts(head, Body::new(body));
     let mut response = match upstream::client(http2).request(request).await {
-        Ok(response) => response,
+        Ok(response) => {
+            drop(unsent);
+            response
+        }
         Err(error) => {
+            while error.is_connect() && unsent.frame().await.is_some_and(|frame| frame.is_ok()) {}
+            drop(unsent);
             let ending = ending_of(&error, error.is_connect());
             let why = format!("A2A Lens could not reach {host}: {}.\n", ending.reason.label());
             outcome.end(ending);

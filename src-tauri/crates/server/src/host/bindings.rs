@@ -145,7 +145,7 @@ impl Form {
             Binding::Grpc => {
                 let mut headers = grpc_status(status, &message);
                 headers.extend(
-                    grpc::error_details(status, reason)
+                    grpc::error_details(status, &message, reason)
                         .parse()
                         .ok()
                         .map(|details| (header::HeaderName::from_static("grpc-status-details-bin"), details)),

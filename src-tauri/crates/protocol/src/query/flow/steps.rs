@@ -177,6 +177,7 @@ impl Moment<'_> {
                 parts.retain(|part| !matches!(part.kind, PartKind::Data | PartKind::Unknown));
                 (!parts.is_empty()).then_some(Block::Tiles { parts })
             }
+            Block::Thought { .. } | Block::Tool(_) => None,
             block => Some(block),
         };
         let segments = record.segments_at(self.position);
