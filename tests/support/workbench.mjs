@@ -35,7 +35,8 @@ export async function enterAddress(app, url) {
 /** Returns once the composer has let go of the message. */
 export async function send(app, text) {
   await app.fill(MESSAGE, text);
-  await app.click(`${labelled("Send")}:enabled`);
+  // Not with the pointer, from under which a new lane in the timeline can move the button.
+  await app.run((send) => send.click(), await app.find(`${labelled("Send")}:enabled`));
   await app.waitFor("an empty composer", (field) => field.value === "", await app.find(MESSAGE));
 }
 

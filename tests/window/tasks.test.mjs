@@ -79,9 +79,9 @@ test("the conversation keeps its place while another tab is shown", async (t) =>
   await app.run((list) => list.scrollTo(0, 6400), await app.find(CONVERSATION));
   const topRow = () =>
     app.waitFor("a row in the middle of the run", () => {
-      const { left, top } = document.querySelector('[aria-label="Conversation"]').getBoundingClientRect();
+      const { left, bottom } = document.querySelector(".pinned-heading").getBoundingClientRect();
       return document
-        .elementFromPoint(left + 200, top + 10)
+        .elementFromPoint(left + 200, bottom + 10)
         .closest(".row")
         ?.textContent.match(/0000[12]\d\d/)?.[0];
     });
