@@ -15,8 +15,9 @@ export const ROW_HEIGHT = 32;
 
 export function estimateHeight({ body }: Row): number {
   if (body.kind === "problem") return 80;
-  if (body.kind !== "content" || body.block.kind === "empty") return ROW_HEIGHT;
-  return body.block.kind === "tiles" ? 220 : ROW_HEIGHT + 20 * Math.floor(body.block.text.length / 100);
+  if (body.kind !== "content") return ROW_HEIGHT;
+  if (body.block.kind === "tiles") return 220;
+  return ROW_HEIGHT + (body.block.kind === "text" ? 20 * Math.floor(body.block.text.length / 100) : 0);
 }
 
 function messageAuthor({ body }: Row): string | null {
