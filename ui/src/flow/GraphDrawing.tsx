@@ -85,7 +85,8 @@ export function GraphDrawing({ graph, layout, ...marks }: GraphMarks & { graph: 
       {messages.map((message, nth) => {
         const { from, to } = endsOfCall(message);
         const curve = placed.find(({ edge }) => edge.from === from && edge.to === to)?.curve;
-        const isNamed = nth === 0 && !layout.isCompact;
+        // A request is a sentence, too long for the gap between two nodes.
+        const isNamed = nth === 0 && !layout.isCompact && message.kind !== "request";
         return curve && <Traveller key={message.key} message={message} curve={curve} isNamed={isNamed} />;
       })}
     </>
@@ -204,7 +205,7 @@ function Traveller({ message, curve, isNamed }: { message: FlowMessage; curve: C
       <circle className="flow-fill" r={8} />
       <path d="M-1.5 -3.5l3.5 3.5l-3.5 3.5" transform={`rotate(${headingOn(curve, 0.5) + (isRequest ? 0 : 180)})`} />
       {isNamed && (
-        <text className="flow-halo" y={-19} textAnchor="middle" fontSize={11}>
+        <text className="flow-halo" y={curve[3].y > curve[0].y ? 27 : -19} textAnchor="middle" fontSize={11}>
           {clipText(message.state ? stateWords(message.state) : message.label, 96, 11)}
         </text>
       )}
