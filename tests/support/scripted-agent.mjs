@@ -34,6 +34,15 @@ export const chunk = (text, flags = {}, artifactId = "a1") => ({
 export const envelope = (result) => JSON.stringify({ jsonrpc: "2.0", id: 1, result });
 export const event = (result) => `data: ${envelope(result)}\n\n`;
 
+/** A check sends broken JSON on purpose. */
+function parseOrNothing(body) {
+  try {
+    return JSON.parse(body);
+  } catch {
+    return {};
+  }
+}
+
 /** Starts the server for the length of a test. */
 export async function scriptedAgent(t, answer, cardAt) {
   const agent = await startScriptedAgent(answer, cardAt);
@@ -53,7 +62,7 @@ export async function startScriptedAgent(answer, cardAt = (origin) => card(`${or
       response.writeHead(code, { "content-type": type, ...headers }).end(content);
     const json = (value, code = 200) => send(code, "application/json", JSON.stringify(value));
     if (cardAt && request.url.split("?")[0] === CARD_PATH) return json(cardAt(url));
-    const { method, params } = JSON.parse(body || "{}");
+    const { method, params } = parseOrNothing(body);
     const call = {
       request,
       response,
