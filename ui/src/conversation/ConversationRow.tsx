@@ -84,7 +84,7 @@ function Author({ row: { body } }: { row: Row }) {
   );
 }
 
-function RowContent({ recording, row, source, onShowSource }: RowProps) {
+function RowContent({ recording, row, index, source, onShowSource, onSelect }: RowProps) {
   const { body } = row;
   if (body.kind === "state") return <StatePill state={body.state} />;
   if (body.kind === "problem") {
@@ -93,7 +93,14 @@ function RowContent({ recording, row, source, onShowSource }: RowProps) {
     return <Diagnosis problem={body.problem} address={body.address} compact actions={actions} />;
   }
   if (body.kind === "heading") return null;
-  const shared = { recording, content: body, source, onShowSource: (on: boolean) => onShowSource(row.unitKey, on) };
+  const shared = {
+    recording,
+    rowKey: `${recording} ${row.key}`,
+    content: body,
+    source,
+    onShowSource: (on: boolean) => onShowSource(row.unitKey, on),
+    onChooseFrame: (position: number) => onSelect({ ...row, position }, index),
+  };
   if (body.unit.kind === "message") return <MessageContent {...shared} unit={body.unit} />;
   return <ArtifactContent {...shared} unit={body.unit} />;
 }

@@ -20,3 +20,9 @@ export async function fetchContent({ recording, content }: ContentProps): Promis
   if (!response.ok) throw await response.json();
   return response;
 }
+
+/** What to highlight the part's text as. */
+export function languageOf({ viewer }: PartView): string | null {
+  if (viewer.kind === "code") return viewer.language;
+  return viewer.kind === "html" || viewer.kind === "json" ? viewer.kind : null;
+}

@@ -4,3 +4,5 @@ export { BlockView } from "./BlockView";
 export { copyWholeJson } from "./json/copyJson";
 export { JsonTree } from "./json/JsonTree";
 export { RawText } from "./text/RawText";
+export { openEnlarged } from "./tiles/enlarged";
+export { useRemembered } from "./useRemembered";

@@ -1,11 +1,10 @@
 import type { Block, Exhibit, PartView, RecordingId } from "../backend";
 import { BlockView } from "../parts";
-import { viewerFor } from "../parts/tiles/viewers";
 import { formatSize } from "../widgets/format";
 import "./ExhibitView.css";
 
 /** An audience is told of a file that would be drawn as JSON, and not shown it. */
-const isJson = (part: PartView) => viewerFor(part).name === "json";
+const isJson = (part: PartView) => part.viewer.kind === "json";
 
 export function ExhibitView({ recording, exhibit }: { recording: RecordingId; exhibit: Exhibit }) {
   const jsonFiles = exhibit.blocks.flatMap((block) => (block.kind === "tiles" ? block.parts.filter(isJson) : []));

@@ -1,13 +1,13 @@
 import { Image } from "lucide-react";
 import { createElement, memo, type ReactNode } from "react";
 import type { Markup } from "../../backend";
+import { Code } from "../code/Code";
 import { Link } from "./Link";
 import "./Markdown.css";
 
 const TAGS = {
   paragraph: "p",
   quote: "blockquote",
-  codeBlock: "pre",
   item: "li",
   tableRow: "tr",
   rule: "hr",
@@ -26,6 +26,15 @@ function draw(markup: Markup, key: number): ReactNode {
   switch (element.kind) {
     case "heading":
       return createElement(`h${element.level}`, { key }, children);
+    case "codeBlock":
+      return (
+        <pre key={key}>
+          <Code
+            text={markup.children.filter((child) => typeof child === "string").join("")}
+            language={element.language}
+          />
+        </pre>
+      );
     case "list":
       return createElement(element.start === null ? "ul" : "ol", { key, start: element.start }, children);
     case "checkbox":

@@ -2,13 +2,14 @@ import { useCallback } from "react";
 import { backend } from "../../backend";
 import { useAnswer } from "../../backend/useAnswer";
 import { ProblemView } from "../../widgets/ProblemView";
+import { Code } from "../code/Code";
 import { type ContentProps, contentKey } from "../content";
 import { Pager } from "../Pager";
 import { useRemembered } from "../useRemembered";
 import "./RawText.css";
 
 /** Some bytes as text, a page at a time. Fills its container. */
-export function RawText({ recording, content }: ContentProps) {
+export function RawText({ recording, content, language }: ContentProps & { language?: string | null }) {
   const [page, setPage] = useRemembered(`text page ${contentKey({ recording, content })}`, 1);
   const ask = useCallback(() => backend.textPage(recording, content, page - 1), [recording, content, page]);
   const { data, problem } = useAnswer(ask);
@@ -17,9 +18,9 @@ export function RawText({ recording, content }: ContentProps) {
   return (
     <div className="raw-text">
       {/* The key starts each page at its top. */}
-      <pre key={data?.page}>{data?.text}</pre>
+      <pre key={data?.page}>{data && <Code text={data.text} language={language} />}</pre>
       {data && data.pageCount > 1 && (
-        <footer>
+        <footer className="viewer-footer">
           <Pager page={page} pageCount={data.pageCount} onTurn={setPage} />
         </footer>
       )}

@@ -18,13 +18,15 @@ interface FrameProps extends PartProps {
   /** Said of the part in place of its size, such as its dimensions. */
   detail?: string;
   controls?: ReactNode;
+  /** A button that switches to another view of the part. */
+  toggle?: ReactNode;
   /** There is no more to see than the tile shows. */
   complete?: boolean;
   children?: ReactNode;
 }
 
 /** What surrounds every viewer: the part's name and its actions, as a tile's caption or a dialog's header. */
-export function Frame({ recording, part, detail, controls, complete, children }: FrameProps) {
+export function Frame({ recording, part, detail, controls, toggle, complete, children }: FrameProps) {
   const place = use(Placement);
   const { url, size, mediaType } = part;
   const sizeText = size === null ? null : formatSize(size);
@@ -47,6 +49,7 @@ export function Frame({ recording, part, detail, controls, complete, children }:
     const header = (
       <>
         {controls}
+        {toggle}
         {actions}
       </>
     );
@@ -67,6 +70,7 @@ export function Frame({ recording, part, detail, controls, complete, children }:
           <bdi className="clip">{nameOf(part)}</bdi>
           {(detail ?? sizeText) && <span> · {detail ?? sizeText}</span>}
         </span>
+        {toggle}
         {!complete && <IconButton icon={Maximize2} label="Enlarge" onClick={place?.enlarge} />}
         {actions}
       </figcaption>

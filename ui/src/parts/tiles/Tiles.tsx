@@ -3,7 +3,6 @@ import { contentKey } from "../content";
 import { openEnlarged } from "./enlarged";
 import { Placement } from "./Frame";
 import { PartContent } from "./PartContent";
-import { viewerFor } from "./viewers";
 import "./Tiles.css";
 
 export function Tiles({ recording, parts }: { recording: RecordingId; parts: PartView[] }) {
@@ -13,7 +12,7 @@ export function Tiles({ recording, parts }: { recording: RecordingId; parts: Par
         const { content, url } = part;
         // A viewer keeps its state while the row is fetched again, and loses it when the bytes are replaced.
         const key = `${nth} ${content ? contentKey({ recording, content }) : url}`;
-        const viewer = content ? viewerFor(part).name : url ? "url" : "file";
+        const viewer = content ? part.viewer.kind : url ? "url" : "file";
         return (
           <figure key={key} className="tile" data-viewer={viewer}>
             <Placement value={{ kind: "tile", enlarge: () => openEnlarged({ recording, part }) }}>

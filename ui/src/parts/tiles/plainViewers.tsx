@@ -1,15 +1,32 @@
-import { File } from "lucide-react";
-import type { PartProps } from "../content";
+import { Code, File, Table2 } from "lucide-react";
+import { READ_ONLY } from "../../backend";
+import { languageOf, type PartProps } from "../content";
 import { JsonTree } from "../json/JsonTree";
+import { TableView } from "../table/TableView";
 import { RawText } from "../text/RawText";
 import { Frame } from "./Frame";
 import { Placard } from "./Placard";
+import { useOtherView } from "./useOtherView";
 import type { ViewerProps } from "./viewers";
 
 export function JsonViewer(props: ViewerProps) {
+  const { viewer } = props.part;
+  const [showsTable, toggle] = useOtherView(props, Table2, "Show as a table");
+  const hasTable = viewer.kind === "json" && viewer.hasTable && !READ_ONLY;
+  const View = hasTable && showsTable ? TableView : JsonTree;
   return (
-    <Frame {...props}>
-      <JsonTree recording={props.recording} content={props.content} />
+    <Frame {...props} toggle={hasTable && toggle}>
+      <View recording={props.recording} content={props.content} />
+    </Frame>
+  );
+}
+
+export function TableViewer(props: ViewerProps) {
+  const [showsSource, toggle] = useOtherView(props, Code, "Show source");
+  const View = showsSource ? RawText : TableView;
+  return (
+    <Frame {...props} toggle={toggle}>
+      <View recording={props.recording} content={props.content} />
     </Frame>
   );
 }
@@ -17,7 +34,7 @@ export function JsonViewer(props: ViewerProps) {
 export function TextViewer(props: ViewerProps) {
   return (
     <Frame {...props}>
-      <RawText recording={props.recording} content={props.content} />
+      <RawText recording={props.recording} content={props.content} language={languageOf(props.part)} />
     </Frame>
   );
 }
@@ -27,7 +44,7 @@ export function FileViewer(props: PartProps) {
   return (
     <Frame {...props} complete>
       <Placard icon={File} title={mediaType ?? "Unknown type"}>
-        {content ? "No preview for this type" : "The part holds no readable bytes"}
+        {content ? "Save it to look at its bytes" : "The part holds no readable bytes"}
       </Placard>
     </Frame>
   );

@@ -1,0 +1,78 @@
+import { VideoOff, VolumeX } from "lucide-react";
+import { type SyntheticEvent, useEffect, useState } from "react";
+import { type Problem, READ_ONLY } from "../../backend";
+import { asProblem } from "../../backend/problem";
+import { formatDuration } from "../../widgets/format";
+import { ProblemView } from "../../widgets/ProblemView";
+import { type ContentProps, fetchContent } from "../content";
+import { Frame } from "../tiles/Frame";
+import { Placard } from "../tiles/Placard";
+import type { ViewerProps } from "../tiles/viewers";
+import "./MediaViewer.css";
+
+const CODEC_ADVICE =
+  !READ_ONLY && navigator.platform.startsWith("Linux")
+    ? "Install gstreamer1.0-libav, or save it for another player."
+    : "Save it for another player.";
+
+/** Audio or video, in the webview's own player. Nothing plays until it is asked to. */
+export function MediaViewer(props: ViewerProps) {
+  const { url, problem } = useBlobUrl(props);
+  const [detail, setDetail] = useState<string>();
+  const [failed, setFailed] = useState(false);
+  const [lacksPicture, setLacksPicture] = useState(false);
+  const isVideo = props.part.viewer.kind === "video";
+  const Player = isVideo ? "video" : "audio";
+
+  if (failed) {
+    return (
+      <Frame {...props} complete>
+        <Placard icon={isVideo ? VideoOff : VolumeX} title={`This ${Player} cannot be played`}>
+          Its codec is missing, or it is damaged. {CODEC_ADVICE}
+        </Placard>
+      </Frame>
+    );
+  }
+
+  function describe({ currentTarget: player }: SyntheticEvent<HTMLMediaElement>) {
+    if (Number.isFinite(player.duration)) setDetail(formatDuration(player.duration * 1000));
+  }
+
+  return (
+    <Frame {...props} detail={detail} complete={!isVideo}>
+      {problem && <ProblemView problem={problem} />}
+      {url && (
+        <Player
+          className="media-player"
+          aria-label={props.part.saveAs}
+          src={url}
+          controls
+          onDurationChange={describe}
+          // With a codec for its sound alone, a video plays and reports no error.
+          onTimeUpdate={({ currentTarget: player }) =>
+            setLacksPicture(player instanceof HTMLVideoElement && player.videoWidth === 0)
+          }
+          onError={() => setFailed(true)}
+        />
+      )}
+      {lacksPicture && <p className="media-note">No picture: it has none, or its codec is missing. {CODEC_ADVICE}</p>}
+    </Frame>
+  );
+}
+
+/** WebKitGTK cannot stream from a custom scheme, so the bytes are handed to it whole. */
+function useBlobUrl({ recording, content }: ContentProps) {
+  const [loaded, setLoaded] = useState<{ url?: string; problem?: Problem }>({});
+  useEffect(() => {
+    // Without a type the player goes by the bytes, and not by what the agent called them.
+    const making = fetchContent({ recording, content }).then(async (response) =>
+      URL.createObjectURL(new Blob([await response.arrayBuffer()])),
+    );
+    making.then(
+      (url) => setLoaded({ url }),
+      (thrown) => setLoaded({ problem: asProblem(thrown) }),
+    );
+    return () => void making.then(URL.revokeObjectURL, () => {});
+  }, [recording, content]);
+  return loaded;
+}

@@ -1,0 +1,49 @@
+import { type ComponentProps, type ReactNode, useCallback } from "react";
+import type { Page, Window } from "../../backend";
+import { VirtualList } from "../../widgets/VirtualList";
+import { Pager } from "../Pager";
+import { useRemembered } from "../useRemembered";
+
+/** A browser lays nothing out beyond some millions of pixels, and would drop the rest of a list without a word. */
+const ROWS_PER_PAGE = 100_000;
+
+interface PagedListProps<T> extends Omit<ComponentProps<"div">, "ref" | "children"> {
+  rememberAs: string;
+  total: number;
+  /** Memoised. */
+  fetchRows: (window: Window) => Promise<Page<T>>;
+  rowHeight: number;
+  renderRow: (row: T, index: number) => ReactNode;
+}
+
+/** Rows that never change, of any number. */
+export function PagedList<T>({ rememberAs, total, fetchRows, renderRow, ...listProps }: PagedListProps<T>) {
+  const [page, setPage] = useRemembered(`page of ${rememberAs}`, 1);
+  const skipped = (page - 1) * ROWS_PER_PAGE;
+  const length = Math.min(ROWS_PER_PAGE, total - skipped);
+  const fetchPage = useCallback(
+    async (window: Window) => {
+      const first = Math.min(window.first ?? 0, length);
+      const { items } = await fetchRows({ first: skipped + first, count: Math.min(window.count, length - first) });
+      return { total: length, first, items: items.map((row, nth) => ({ row, index: skipped + first + nth })) };
+    },
+    [fetchRows, skipped, length],
+  );
+  return (
+    <>
+      <VirtualList
+        {...listProps}
+        key={page}
+        tabIndex={0}
+        fetchPage={fetchPage}
+        itemKey={({ index }) => index}
+        renderItem={({ row, index }) => renderRow(row, index)}
+      />
+      {total > ROWS_PER_PAGE && (
+        <footer className="viewer-footer">
+          <Pager page={page} pageCount={Math.ceil(total / ROWS_PER_PAGE)} onTurn={setPage} />
+        </footer>
+      )}
+    </>
+  );
+}
