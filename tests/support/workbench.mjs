@@ -89,13 +89,13 @@ export async function saveAs(app, path) {
   await app.waitForText('[role="status"]', `Saved ${path}`);
 }
 
-/** Answers GTK's open dialog, which ignores Enter until it has looked the path up. */
+/** Answers GTK's open dialog. It loses keys as it opens and ignores Enter until it has looked the path up, so this retries. */
 export async function pickFile(app, path) {
   const search = ["--onlyvisible", "--name", "^Open$"];
   const dialog = await app.xdotool("search", "--sync", ...search);
-  await app.xdotool("windowfocus", "--sync", dialog, "key", "ctrl+l", "type", path);
   await waitFor("the dialog to close", async () => {
-    await app.xdotool("windowfocus", dialog, "key", "Return", "sleep", 0.2).catch(() => {});
-    return !(await app.xdotool("search", ...search).catch(() => ""));
+    if (!(await app.xdotool("search", ...search).catch(() => ""))) return true;
+    await app.xdotool("windowfocus", "--sync", dialog, "key", "ctrl+l", "ctrl+a", "type", path);
+    await app.xdotool("sleep", 0.5, "key", "Return", "sleep", 0.5);
   });
 }
