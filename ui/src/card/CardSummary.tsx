@@ -1,6 +1,7 @@
 import { Braces, Check, ExternalLink, Minus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { backend, type Capabilities, type Card, type CardView, type Interface, type RecordingId } from "../backend";
+import { CheckButton } from "../check/CheckDialog";
 import { Diagnosis } from "../connection/Diagnosis";
 import { changeOptions, firstLike, isSpoken, switchTo, useOptions, withExtension } from "../connection/options";
 import { Button } from "../widgets/Button";
@@ -65,6 +66,7 @@ export function CardSummary({ recording, address, view, inUse, children }: CardS
         <Button icon={Braces} onClick={() => setShowsJson(true)}>
           JSON
         </Button>
+        <CheckButton address={address} />
       </header>
       {extending.problem && (
         <div className="card-failure" role="alert">

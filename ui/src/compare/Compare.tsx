@@ -1,20 +1,14 @@
 import { ArrowLeft, ArrowLeftRight } from "lucide-react";
 import { useCallback, useState } from "react";
-import {
-  backend,
-  type ComparedRow,
-  type Excerpt,
-  type RecordingEntry,
-  type RecordingId,
-  type Window,
-} from "../backend";
+import { backend, type RecordingEntry, type RecordingId, type Window } from "../backend";
 import { LIBRARY, useAnswer } from "../backend/useAnswer";
 import { Button, IconButton } from "../widgets/Button";
 import { EmptyState } from "../widgets/EmptyState";
 import { Checkbox } from "../widgets/Form";
-import { formatWhen, plural } from "../widgets/format";
+import { formatWhen } from "../widgets/format";
 import { VirtualList } from "../widgets/VirtualList";
 import { openRecording, showScreen } from "../workbench/navigation";
+import { ComparedRowView, DifferenceCount } from "./ComparedRowView";
 import "./Compare.css";
 
 const ENTRIES_AT_A_TIME = 50;
@@ -40,11 +34,7 @@ export function Compare({ left, right }: Sides) {
       <header className="screen-header">
         <IconButton icon={ArrowLeft} label="Back to the recording" onClick={() => showScreen(null)} />
         <h1>Compare</h1>
-        {differenceCount !== null && (
-          <span className="pill" role="status" data-tone={differenceCount > 0 ? "amber" : "green"}>
-            {differenceCount > 0 ? plural(differenceCount, "difference") : "No differences"}
-          </span>
-        )}
+        {differenceCount !== null && <DifferenceCount count={differenceCount} />}
         <span className="spacer" />
         <Checkbox label="Only differences" checked={onlyDifferences} onChange={setOnlyDifferences} />
         <Button icon={ArrowLeftRight} onClick={() => showScreen({ kind: "compare", left: right, right: left })}>
@@ -66,7 +56,14 @@ export function Compare({ left, right }: Sides) {
             Ids, timestamps, timing, chunk boundaries and the dialect do not count.
           </EmptyState>
         }
-        renderItem={(row) => <Row row={row} left={left} right={right} />}
+        renderItem={(row) => (
+          <ComparedRowView
+            row={row}
+            absentWords="Not in this recording"
+            openWords="Open the recording here"
+            onOpen={(position, side) => openRecording({ left, right }[side], position)}
+          />
+        )}
       />
     </section>
   );
@@ -90,38 +87,5 @@ function SideTitle({ recording }: { recording: RecordingId }) {
       </h2>
       <p className="muted clip">{entry && [...entry.digest.agents, formatWhen(entry.modified)].join(" · ")}</p>
     </div>
-  );
-}
-
-function Row({ row, left, right }: Sides & { row: ComparedRow }) {
-  return (
-    <div className="compare-row" data-differs={row.differs} data-heading={row.label === "Task"}>
-      <span className="compare-label">
-        {row.label}
-        {row.differs && <span className="compare-differs">differs</span>}
-      </span>
-      <Side recording={left} excerpt={row.left} tone="red" />
-      <Side recording={right} excerpt={row.right} tone="green" />
-    </div>
-  );
-}
-
-function Side({ recording, excerpt, tone }: { recording: RecordingId; excerpt: Excerpt | null; tone: string }) {
-  if (!excerpt) return <span className="compare-side compare-absent">Not in this recording</span>;
-  const { before, changed, after, position } = excerpt;
-  return (
-    <button
-      type="button"
-      className="compare-side"
-      data-tone={tone}
-      title="Open the recording here"
-      onClick={() => openRecording(recording, position)}
-    >
-      <span>
-        {before}
-        {changed && <mark>{changed}</mark>}
-        {after}
-      </span>
-    </button>
   );
 }

@@ -1,14 +1,16 @@
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import { useCallback, useState } from "react";
-import { backend, type ExchangeView, type FrameView, type RecordingId } from "../backend";
+import { backend, type Finding, type FrameView, type RecordingId } from "../backend";
 import { useAnswer } from "../backend/useAnswer";
 import { JsonTree, RawText } from "../parts";
 import { IconButton } from "../widgets/Button";
-import { Findings } from "../widgets/Findings";
+import { SEVERITY_TONES, worstFirst } from "../widgets/Findings";
 import { formatClock, formatCount, formatSize } from "../widgets/format";
 import { ProblemView } from "../widgets/ProblemView";
 import { Tabs } from "../widgets/Tabs";
-import { select, useView } from "../workbench/view";
+import { type Selection, select, useView } from "../workbench/view";
+import { FrameFinding } from "./FrameFinding";
+import { FrameHeaders } from "./FrameHeaders";
 import "./FramePanel.css";
 
 const TABS = ["Decoded", "Raw", "Headers"] as const;
@@ -27,7 +29,18 @@ export function FramePanel({ recording, position, last, task }: FramePanelProps)
   const { data: frame, problem } = useAnswer(
     useCallback(() => backend.frame(recording, at, position), [recording, at, position]),
   );
+  const selection = useView((view) => view.selection);
+  // Counts the times that a finding was pointed at, each of which opens the frame at its field afresh.
+  const [pointed, setPointed] = useState<{ selection: Selection | null; times: number }>({ selection: null, times: 0 });
   if (!frame) return problem && <ProblemView problem={problem} />;
+
+  const findings = worstFirst(frame.findings);
+  const finding = findings.find((each) => isChosen(each, selection)) ?? findings[0];
+  if (selection?.finding && selection.position === frame.position && selection !== pointed.selection) {
+    setPointed({ selection, times: pointed.times + 1 });
+    if (finding?.header) setTab("Headers");
+    else if (finding?.place || tab === "Headers") setTab("Decoded");
+  }
 
   const stepTo = (position: number) => () => select({ task, position });
   return (
@@ -40,17 +53,23 @@ export function FramePanel({ recording, position, last, task }: FramePanelProps)
         <IconButton icon={ChevronLeft} label="Previous frame" disabled={position <= 1} onClick={stepTo(position - 1)} />
         <IconButton icon={ChevronRight} label="Next frame" disabled={position >= last} onClick={stepTo(position + 1)} />
       </header>
-      <Findings findings={frame.findings} />
+      {finding && (
+        <FrameFinding
+          findings={findings}
+          shown={finding}
+          onChoose={(finding) => select({ ...selection, task, position: frame.position, finding })}
+        />
+      )}
       <div className="frame-bar">
         <Tabs label="Show the frame as" tabs={TABS} current={tab} onChoose={setTab} />
         <time className="clip">{formatClock(frame.time)}</time>
       </div>
       <div className="frame-body">
-        <div>
+        <div key={pointed.times}>
           {tab === "Headers" ? (
-            <Headers exchange={frame.exchange} />
+            <FrameHeaders frame={frame} finding={finding} />
           ) : (
-            <Bytes recording={recording} frame={frame} decoded={tab === "Decoded"} />
+            <Bytes recording={recording} frame={frame} finding={finding} decoded={tab === "Decoded"} />
           )}
         </div>
       </div>
@@ -58,41 +77,28 @@ export function FramePanel({ recording, position, last, task }: FramePanelProps)
   );
 }
 
-function Bytes({ recording, frame, decoded }: { recording: RecordingId; frame: FrameView; decoded: boolean }) {
-  if (decoded && frame.decoded) return <JsonTree recording={recording} content={frame.decoded} />;
+function isChosen({ rule, message, position }: Finding, selection: Selection | null): boolean {
+  const chosen = selection?.position === position ? selection.finding : undefined;
+  return typeof chosen === "object" && chosen.rule === rule && chosen.message === message;
+}
+
+interface BytesProps {
+  recording: RecordingId;
+  frame: FrameView;
+  finding?: Finding;
+  decoded: boolean;
+}
+
+function Bytes({ recording, frame, finding, decoded }: BytesProps) {
+  const highlight = finding?.place ? { place: finding.place, tone: SEVERITY_TONES[finding.severity] } : undefined;
+  if (decoded && frame.decoded) return <JsonTree recording={recording} content={frame.decoded} highlight={highlight} />;
   if (frame.raw) return <RawText recording={recording} content={frame.raw} />;
   return (
     <div className="frame-text">
-      <p>{frame.summary}</p>
+      <p className="frame-summary">{frame.summary}</p>
       <p className="muted">
         {frame.exchange.method} {frame.exchange.url}
       </p>
-    </div>
-  );
-}
-
-function Headers({ exchange }: { exchange: ExchangeView }) {
-  return (
-    <div className="frame-text">
-      <HeaderList title={`${exchange.method} ${exchange.url}`} headers={exchange.requestHeaders} />
-      <HeaderList
-        title={exchange.status === null ? "No response" : `HTTP ${exchange.status}`}
-        headers={exchange.responseHeaders}
-      />
-    </div>
-  );
-}
-
-function HeaderList({ title, headers }: { title: string; headers: [string, string][] }) {
-  return (
-    <div className="frame-headers">
-      <h3>{title}</h3>
-      {headers.map(([name, value], nth) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: a header may be repeated, so only its place identifies it
-        <p key={nth}>
-          <span>{name}:</span> {value}
-        </p>
-      ))}
     </div>
   );
 }

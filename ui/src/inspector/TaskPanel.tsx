@@ -1,7 +1,8 @@
-import { Radio, Webhook } from "lucide-react";
+import { Columns2, Radio, Webhook } from "lucide-react";
 import { useCallback } from "react";
 import { backend, READ_ONLY, type RecordingId } from "../backend";
 import { useAnswer } from "../backend/useAnswer";
+import { compareWithStored } from "../compare/AccountsDialog";
 import { PushConfigsDialog } from "../push/PushConfigsDialog";
 import { Button } from "../widgets/Button";
 import { showDialog } from "../widgets/DialogHost";
@@ -69,8 +70,16 @@ export function TaskPanel({ recording, task }: { recording: RecordingId; task: n
       <p className="inspector-connection">
         <ConnectionMark connection={view.connection} /> {view.connectionDetail}
       </p>
-      {canAct && (view.canSubscribe || view.hasPush) && (
+      {canAct && (
         <div className="inspector-actions">
+          <Button
+            variant="quiet"
+            icon={Columns2}
+            title="Set what was streamed or pushed beside what the agent returns for the task"
+            onClick={() => compareWithStored(recording, view.task).catch(reportFailure)}
+          >
+            Compare with the stored task
+          </Button>
           {view.canSubscribe && (
             <Button
               variant="quiet"

@@ -1,18 +1,27 @@
-import type { KeyboardEvent } from "react";
+import type { KeyboardEvent, ReactNode } from "react";
 import "./Tabs.css";
 
-interface TabsProps<T> {
+interface TabsProps<T extends string> {
   label: string;
   tabs: readonly T[];
   current: T;
   onChoose: (tab: T) => void;
   /** Underlined for a pane's own tabs; segmented for ways to show one thing. */
   variant?: "underlined" | "segmented";
+  /** What follows a tab's name, such as a count. */
+  badges?: Partial<Record<T, ReactNode>>;
 }
 
 const STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
 
-export function Tabs<T extends string>({ label, tabs, current, onChoose, variant = "segmented" }: TabsProps<T>) {
+export function Tabs<T extends string>({
+  label,
+  tabs,
+  current,
+  onChoose,
+  variant = "segmented",
+  badges,
+}: TabsProps<T>) {
   function onKeyDown(event: KeyboardEvent<HTMLElement>) {
     const step = STEPS[event.key];
     if (!step) return;
@@ -33,6 +42,7 @@ export function Tabs<T extends string>({ label, tabs, current, onChoose, variant
           onClick={() => onChoose(tab)}
         >
           {tab}
+          {badges?.[tab]}
         </button>
       ))}
     </div>

@@ -5,6 +5,8 @@ import { CardTab } from "../card/CardTab";
 import { Compare } from "../compare/Compare";
 import { Composer } from "../composer/Composer";
 import { Conversation } from "../conversation/Conversation";
+import { FindingCount } from "../findings/counts";
+import { FindingsTab } from "../findings/FindingsTab";
 import { WindowFlowTab } from "../flow/WindowFlowTab";
 import { Inspector } from "../inspector/Inspector";
 import { DropToOpen } from "../library/DropToOpen";
@@ -20,6 +22,7 @@ import { Button } from "../widgets/Button";
 import { EmptyState } from "../widgets/EmptyState";
 import { ErrorBoundary } from "../widgets/ErrorBoundary";
 import { Tabs } from "../widgets/Tabs";
+import { WireTab } from "../wire/WireTab";
 import { useActions } from "./actions";
 import { stopWaiting } from "./navigation";
 import { type Tab, useView } from "./view";
@@ -34,8 +37,12 @@ const PANES: Record<Tab, Pane> = {
   Conversation,
   Tasks: aboutAgent(TasksTab),
   Flow: WindowFlowTab,
+  Wire: WireTab,
+  Findings: FindingsTab,
 };
 const TABS = Object.keys(PANES) as Tab[];
+/** These need the height. */
+const WITHOUT_COMPOSER: Tab[] = ["Wire", "Findings"];
 
 export function Workbench() {
   const recording = useView((view) => view.recording);
@@ -82,6 +89,7 @@ function RecordingPanes({ recording }: { recording: RecordingId }) {
         variant="underlined"
         tabs={TABS}
         current={tab}
+        badges={{ Findings: <FindingCount recording={recording} /> }}
         onChoose={(tab) => useView.setState({ tab })}
       />
       <div className="workbench-panes">
@@ -95,7 +103,9 @@ function RecordingPanes({ recording }: { recording: RecordingId }) {
                 <Pane recording={recording} />
               </ErrorBoundary>
             </div>
-            {address !== null && <Composer key={address} recording={recording} address={address} />}
+            {address !== null && !WITHOUT_COMPOSER.includes(tab) && (
+              <Composer key={address} recording={recording} address={address} />
+            )}
           </div>
         )}
         <Inspector recording={recording} />

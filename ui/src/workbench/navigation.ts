@@ -81,12 +81,13 @@ export async function newConversation(): Promise<void> {
 }
 
 async function viewOf(recording: RecordingId, position: number | null = null): Promise<Partial<View>> {
-  const { latestAddress, messageCount, lastPosition } = await backend.overview(recording, null);
+  const { latestAddress, messageCount, lastPosition, hasCheck } = await backend.overview(recording, null);
+  const usualTab = messageCount > 0 ? "Conversation" : "Card";
   return {
     recording,
     address: latestAddress,
     connectProblem: null,
-    tab: messageCount > 0 ? "Conversation" : "Card",
+    tab: hasCheck && position === null ? "Findings" : usualTab,
     ...(position !== null && { at: position < lastPosition ? position : null, scrollRequest: "end" }),
   };
 }
@@ -106,6 +107,10 @@ export function showOpened(opening: Opened | Promise<Opened>): Promise<boolean> 
 export function showRerun(original: RecordingId, connected: Connected): Promise<boolean> {
   const origin = { kind: "rerun", recording: connected.recording, original } as const;
   return navigate(null, async () => ({ ...cardOf(connected), tab: "Conversation", origin }));
+}
+
+export function showCheck(connected: Connected): Promise<boolean> {
+  return navigate(null, async () => ({ ...cardOf(connected), tab: "Findings" }));
 }
 
 /** Null returns to the open recording. */

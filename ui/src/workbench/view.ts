@@ -1,9 +1,9 @@
 // What the window is looking at. Every pane reads this one state; the data itself stays in the backend.
 
 import { create } from "zustand";
-import type { ImportReport, Problem, RecordingId } from "../backend";
+import type { Finding, ImportReport, Problem, RecordingId } from "../backend";
 
-export type Tab = "Card" | "Conversation" | "Tasks" | "Flow";
+export type Tab = "Card" | "Conversation" | "Tasks" | "Flow" | "Wire" | "Findings";
 
 export interface Selection {
   task: number | null;
@@ -11,6 +11,8 @@ export interface Selection {
   position: number;
   /** The message, artifact or heading, when one of those was chosen. */
   unitKey?: string;
+  /** The frame's finding whose field or header is to be brought into view. */
+  finding?: Pick<Finding, "rule" | "message"> | "gravest";
 }
 
 /** What takes the place of the open recording's panes. */

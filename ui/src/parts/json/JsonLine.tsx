@@ -10,11 +10,13 @@ interface JsonLineProps {
   id: string;
   row: JsonRow;
   active: boolean;
+  /** Set for a line that is highlighted. */
+  tone?: string;
   onPick: () => void;
   onCopy: () => void;
 }
 
-export function JsonLine({ id, row, active, onPick, onCopy }: JsonLineProps) {
+export function JsonLine({ id, row, active, tone, onPick, onCopy }: JsonLineProps) {
   const Chevron = row.open ? ChevronDown : ChevronRight;
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the tree keeps the focus and takes the keys
@@ -25,6 +27,7 @@ export function JsonLine({ id, row, active, onPick, onCopy }: JsonLineProps) {
       aria-expanded={row.open ?? undefined}
       aria-selected={active}
       className="json-line"
+      data-tone={tone}
       style={{ paddingLeft: `min(50%, ${row.depth * INDENT_PIXELS}px)` }}
       onClick={onPick}
     >

@@ -1,5 +1,5 @@
-import { type KeyboardEvent, useCallback, useId, useRef, useState } from "react";
-import { backend, type JsonRow, type Window } from "../../backend";
+import { type KeyboardEvent, useCallback, useId, useLayoutEffect, useRef, useState } from "react";
+import { backend, type JsonPlace, type JsonRow, type Window } from "../../backend";
 import { clamp } from "../../widgets/listGeometry";
 import { VirtualList, type VirtualListHandle } from "../../widgets/VirtualList";
 import { type ContentProps, contentKey } from "../content";
@@ -10,17 +10,30 @@ import "./JsonTree.css";
 
 const LINE_HEIGHT = 20;
 const NONE_TOGGLED: number[] = [];
+const LINES_ABOVE_HIGHLIGHT = 3;
 
-/** JSON of any size: the backend flattens it into lines, and only those in sight are drawn. Fills its container. */
-export function JsonTree(props: ContentProps) {
-  return <Tree key={contentKey(props)} {...props} />;
+interface JsonTreeProps extends ContentProps {
+  /** A value at which the tree opens, and which it marks. */
+  highlight?: { place: JsonPlace; tone: string };
 }
 
-function Tree({ recording, content }: ContentProps) {
+/** JSON of any size: the backend flattens it into lines, and only those in sight are drawn. Fills its container. */
+export function JsonTree(props: JsonTreeProps) {
+  return <Tree key={`${contentKey(props)} ${props.highlight?.place.node}`} {...props} />;
+}
+
+function Tree({ recording, content, highlight }: JsonTreeProps) {
   const id = useId();
   const list = useRef<VirtualListHandle<JsonRow>>(null);
-  const [toggled, setToggled] = useRemembered(`toggled ${contentKey({ recording, content })}`, NONE_TOGGLED);
-  const [active, setActive] = useState<number | null>(null);
+  const remembered = useRemembered(`toggled ${contentKey({ recording, content })}`, NONE_TOGGLED);
+  // A place's line holds only for its own toggles, so what the user had opened and closed is set aside.
+  const openedAtPlace = useState(highlight?.place.toggled ?? NONE_TOGGLED);
+  const [toggled, setToggled] = highlight ? openedAtPlace : remembered;
+  const highlightedLine = highlight?.place.row ?? null;
+  const [active, setActive] = useState(highlightedLine);
+  useLayoutEffect(() => {
+    if (highlightedLine !== null) list.current?.scrollToTop(Math.max(0, highlightedLine - LINES_ABOVE_HIGHLIGHT));
+  }, [highlightedLine]);
   const fetchPage = useCallback(
     (window: Window) => backend.jsonRows(recording, content, toggled, window),
     [recording, content, toggled],
@@ -87,6 +100,7 @@ function Tree({ recording, content }: ContentProps) {
           id={`${id}-${index}`}
           row={row}
           active={index === active}
+          tone={row.node === highlight?.place.node ? highlight.tone : undefined}
           onPick={() => {
             setActive(index);
             toggle(row);

@@ -1,0 +1,48 @@
+import type { Finding, FrameView } from "../backend";
+import { SEVERITY_TONES } from "../widgets/Findings";
+
+const isRequest = (frame: FrameView) => frame.label.endsWith(" request");
+
+/** Both sides' headers. A finding is about the side that its frame is on. */
+export function FrameHeaders({ frame, finding }: { frame: FrameView; finding?: Finding }) {
+  const { method, url, status, requestHeaders, responseHeaders } = frame.exchange;
+  return (
+    <div className="frame-text">
+      <HeaderList
+        title={`${method} ${url}`}
+        headers={requestHeaders}
+        finding={isRequest(frame) ? finding : undefined}
+      />
+      <HeaderList
+        title={status === null ? "No response" : `HTTP ${status}`}
+        headers={responseHeaders}
+        finding={isRequest(frame) ? undefined : finding}
+      />
+    </div>
+  );
+}
+
+function bringIntoView(line: HTMLElement | null): void {
+  line?.scrollIntoView({ block: "nearest" });
+}
+
+function HeaderList({ title, headers, finding }: { title: string; headers: [string, string][]; finding?: Finding }) {
+  const isAtFault = (name: string) => name.toLowerCase() === finding?.header;
+  const highlighted = finding && { "data-tone": SEVERITY_TONES[finding.severity], ref: bringIntoView };
+  return (
+    <div className="frame-headers">
+      <h3>{title}</h3>
+      {headers.map(([name, value], nth) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: a header may be repeated, so only its place identifies it
+        <p key={nth} {...(isAtFault(name) && highlighted)}>
+          <span>{name}:</span> {value}
+        </p>
+      ))}
+      {finding?.header && !headers.some(([name]) => isAtFault(name)) && (
+        <p {...highlighted}>
+          <span>{finding.header}</span> <i>was not sent</i>
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,110 @@
+import { Pencil, Terminal } from "lucide-react";
+import { useCallback, useState } from "react";
+import { backend, type ExchangeRow, type FrameRow, type RecordingId, type Window } from "../backend";
+import { Button } from "../widgets/Button";
+import { copyText } from "../widgets/copyText";
+import { SeverityMark } from "../widgets/Findings";
+import { Checkbox } from "../widgets/Form";
+import { formatCount, formatDuration, formatSize, plural } from "../widgets/format";
+import { useView } from "../workbench/view";
+import { ChoiceList } from "./ChoiceList";
+import { editRequest } from "./EditRequestDialog";
+import { hasStreamed } from "./ExchangeCells";
+
+const positionOf = (frame: FrameRow) => frame.position;
+
+interface ExchangeDetailProps {
+  recording: RecordingId;
+  row: ExchangeRow;
+  /** What is being searched for. */
+  text: string;
+  /** The frame that the inspector was told to show. */
+  position: number | null;
+}
+
+export function ExchangeDetail({ recording, row, text, position }: ExchangeDetailProps) {
+  const { exchange } = row;
+  const at = useView((view) => view.at);
+  const [onlyMatches, setOnlyMatches] = useState(true);
+  const sought = onlyMatches ? text : "";
+  const fetchPage = useCallback(
+    (window: Window) => backend.exchangeFrames(recording, at, exchange, sought, window),
+    [recording, at, exchange, sought],
+  );
+  return (
+    <section className="wire-detail" aria-label="Exchange">
+      <header>
+        <h2 className="clip mono" title={`${row.method} ${row.url}`}>
+          <b>{row.method}</b> {row.url}
+        </h2>
+        {row.canResend && (
+          <>
+            <Button
+              variant="quiet"
+              icon={Terminal}
+              title="Secrets become the shell variables SECRET_1, SECRET_2 and so on"
+              onClick={() => copyText(backend.curl(recording, exchange), "Copied the curl command")}
+            >
+              Copy as curl
+            </Button>
+            <Button variant="quiet" icon={Pencil} onClick={() => editRequest(recording, exchange)}>
+              Edit and send again
+            </Button>
+          </>
+        )}
+      </header>
+      <Facts row={row} />
+      {row.failure && (
+        <p className="wire-failure" title={row.failure}>
+          {row.failure}
+        </p>
+      )}
+      {text.trim() && <Checkbox label="Only frames that match" checked={onlyMatches} onChange={setOnlyMatches} />}
+      <ChoiceList
+        label="Frames"
+        recording={recording}
+        fetchPage={fetchPage}
+        keyOf={positionOf}
+        chosen={position}
+        follows={position === null}
+        rowClass="wire-frame"
+        renderCells={(frame) => <FrameCells frame={frame} />}
+      />
+    </section>
+  );
+}
+
+function Facts({ row }: { row: ExchangeRow }) {
+  const facts = [
+    row.interface,
+    `sent ${formatSize(row.sent)}`,
+    `received ${formatSize(row.received)}`,
+    row.firstByte !== null && `first byte ${formatDuration(row.firstByte)}`,
+    ...(hasStreamed(row)
+      ? [
+          plural(row.eventCount, "event"),
+          `longest silence ${formatDuration(row.longestSilence)}`,
+          plural(row.heartbeatCount, "heartbeat"),
+        ]
+      : []),
+    row.ending ?? "open",
+  ];
+  return <p className="wire-facts">{facts.map((fact) => fact && <span key={fact}>{fact}</span>)}</p>;
+}
+
+function FrameCells({ frame }: { frame: FrameRow }) {
+  return (
+    <>
+      <span className="wire-number">{formatCount(frame.position)}</span>
+      <span className="clip">{frame.label}</span>
+      <span className="wire-operation">
+        <SeverityMark severity={frame.severity} />
+        <code className="clip muted">{frame.preview}</code>
+      </span>
+      <span className="wire-number">{frame.size > 0 && formatSize(frame.size)}</span>
+      <span className="wire-number" title="Since the request">
+        +{formatDuration(frame.after)}
+      </span>
+    </>
+  );
+}
