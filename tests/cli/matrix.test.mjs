@@ -94,7 +94,11 @@ function combination(agent, name, version, binding) {
     }
     // Before 1.0, the Python SDK now and then ends a subscription without its last event.
     const mayCut = name.startsWith("python-0") && operations(shown).includes("subscribe");
-    const knownFaults = [twice && "part.double-base64", mayCut && "stream.cut"];
+    const knownFaults = [
+      name.startsWith("js") && version === "1.0" && "card.scheme-shape",
+      twice && "part.double-base64",
+      mayCut && "stream.cut",
+    ];
     assert.deepEqual(
       rules(shown).filter((rule) => !knownFaults.includes(rule)),
       [],

@@ -35,7 +35,7 @@ for (const [declared, cardAt, refusal, result, tried] of [
     );
     const { code, shown } = await hello(agent);
     assert.deepEqual([code, agent.methods(), shown.tasks[0].state], [0, tried, "completed"]);
-    assert.deepEqual(new Set(rules(shown)), new Set(["dialect.not-as-declared"]));
+    assert.deepEqual(new Set(rules(shown)), new Set(declared === "nothing" ? [] : ["dialect.not-as-declared"]));
     assert.deepEqual(
       shown.messages.map(({ taskId }) => taskId),
       ["t1"],

@@ -33,12 +33,12 @@ for (const [name, type, body, findings] of [
   [
     "one JSON body",
     "application/json",
-    JSON.stringify({ result: { task: task("COMPLETED", "Tulip") } }, null, 2),
+    JSON.stringify({ jsonrpc: "2.0", id: 1, result: { task: task("COMPLETED", "Tulip") } }, null, 2),
     ["stream.not-sse"],
   ],
 ]) {
   test(`a stream is read as ${name}`, async (t) => {
-    const { code, shown } = await stream(await scriptedAgent(t, (call) => call.send(200, type, body)));
+    const { code, shown } = await stream(await scriptedAgent(t, (call) => call.send(200, type, call.withId(body))));
     assert.deepEqual([code, answerOf(shown), rules(shown), shown.problems], [0, ["completed", "Tulip"], findings, []]);
   });
 }
@@ -72,7 +72,11 @@ test("an error is the same as JSON or as an event", async (t) => {
     ["application/json", error],
     ["text/event-stream", `event: error\ndata: ${error}\n\n`],
   ]) {
-    const { code, stdout } = await stream(await scriptedAgent(t, (call) => call.send(200, type, body)), "-o", "json");
+    const { code, stdout } = await stream(
+      await scriptedAgent(t, (call) => call.send(200, type, call.withId(body))),
+      "-o",
+      "json",
+    );
     const { error: printed } = JSON.parse(stdout);
     assert.deepEqual([code, printed.code, printed.a2aCode], [1, "ContentTypeNotSupportedError", -32005]);
   }
@@ -159,7 +163,7 @@ for (const state of ["COMPLETED", "INPUT_REQUIRED"]) {
 
 test("a store that is behind the stream is a finding, and the task stays finished", async (t) => {
   const agent = await scriptedAgent(t, (call) =>
-    call.method === "GetTask" ? call.result(task("WORKING", "Tu")) : call.stream(...TULIP.slice(1)),
+    call.method === "GetTask" ? call.result(task("WORKING", "Tu")) : call.stream(...TULIP),
   );
   const { code, shown } = await recorded("task", "subscribe", "t1", "-a", agent.url);
   assert.deepEqual([code, answerOf(shown), rules(shown)], [0, ["completed", "Tulip"], ["task.store-disagrees"]]);

@@ -13,12 +13,20 @@ export const card = (url, fields = {}) => ({
   version: "1",
   supportedInterfaces: [{ url, protocolBinding: "JSONRPC", protocolVersion: "1.0" }],
   capabilities: { streaming: true },
-  skills: [],
+  defaultInputModes: ["text/plain"],
+  defaultOutputModes: ["text/plain"],
+  skills: [{ id: "answer", name: "Answer", description: "Answers.", tags: ["test"] }],
   ...fields,
 });
 
 export const legacyCard = (url, fields = {}) =>
-  card(url, { supportedInterfaces: undefined, url, protocolVersion: "0.3.0", ...fields });
+  card(url, {
+    supportedInterfaces: undefined,
+    url,
+    preferredTransport: "JSONRPC",
+    protocolVersion: "0.3.0",
+    ...fields,
+  });
 
 const state = (name) => ({ state: `TASK_STATE_${name}` });
 export const task = (name, text) => ({
@@ -62,7 +70,9 @@ export async function startScriptedAgent(answer, cardAt = (origin) => card(`${or
       response.writeHead(code, { "content-type": type, ...headers }).end(content);
     const json = (value, code = 200) => send(code, "application/json", JSON.stringify(value));
     if (cardAt && request.url.split("?")[0] === CARD_PATH) return json(cardAt(url));
-    const { method, params } = parseOrNothing(body);
+    const { id = 1, method, params } = parseOrNothing(body);
+    /** Gives the request's id to envelopes that were written before it came. */
+    const withId = (envelopes) => envelopes.replace(/(?<="id": ?)1(?=,)/g, JSON.stringify(id));
     const call = {
       request,
       response,
@@ -71,12 +81,13 @@ export async function startScriptedAgent(answer, cardAt = (origin) => card(`${or
       params,
       send,
       json,
-      result: (result) => send(200, "application/json", envelope(result)),
-      error: (code, message = "Refused") => json({ jsonrpc: "2.0", id: 1, error: { code, message } }),
-      stream: (...results) => send(200, "text/event-stream", results.map(event).join("")),
+      withId,
+      result: (result) => send(200, "application/json", withId(envelope(result))),
+      error: (code, message = "Refused") => json({ jsonrpc: "2.0", id, error: { code, message } }),
+      stream: (...results) => send(200, "text/event-stream", withId(results.map(event).join(""))),
       /** Starts a stream and leaves it open. */
       begin: (...results) => {
-        response.writeHead(200, { "content-type": "text/event-stream" }).write(results.map(event).join(""));
+        response.writeHead(200, { "content-type": "text/event-stream" }).write(withId(results.map(event).join("")));
       },
       drop: () => response.write("", () => response.socket.destroy()),
     };
