@@ -165,6 +165,16 @@ class AppWindow {
     );
   }
 
+  /** While `use` runs, targets are looked for in a found iframe. */
+  async withinFrame(frame, use) {
+    await this.#call("/frame", { id: frame });
+    try {
+      return await use();
+    } finally {
+      await this.#call("/frame", { id: null });
+    }
+  }
+
   /** Runs xdotool on this display, for what WebDriver cannot reach, such as a file dialog. */
   async xdotool(...args) {
     const options = { env: { ...process.env, DISPLAY: this.#env.DISPLAY }, timeout: PATIENCE_MS };

@@ -9,7 +9,7 @@ import { referenceAsset } from "../support/agents.mjs";
 import { browserFolder, launchChromium, openFile } from "../support/chromium.mjs";
 import { json, lens, newRecording, recorded, startListener } from "../support/cli.mjs";
 import { filePart, startMockAgent } from "../support/mock-agent.mjs";
-import { chunk, scriptedAgent, status, task } from "../support/scripted-agent.mjs";
+import { chunk, IDS, scriptedAgent, status, task } from "../support/scripted-agent.mjs";
 import { labelled } from "../support/window.mjs";
 import { CONVERSATION, decodedImage, drawnPage, row, taskIn, tile } from "../support/workbench.mjs";
 import { POSITION } from "./replaying.mjs";
@@ -227,6 +227,40 @@ test("a page of files", async (t) => {
     writeFileSync(cut, html.slice(0, html.indexOf('id="recording"') + 200));
     await withPage(t, cut, (page) => page.getByText("The recording in this page cannot be read").waitFor());
   });
+});
+
+test("a page shows in another way what only the app can cut into rows", async (t) => {
+  const progress = (text) => ({
+    statusUpdate: {
+      ...IDS,
+      status: { state: "TASK_STATE_WORKING", message: { messageId: text, role: "ROLE_AGENT", parts: [{ text }] } },
+    },
+  });
+  const parts = [
+    filePart("sales.csv", "text/csv", "month,sales\nJanuary,3\n"),
+    filePart("greet.py", "text/x-python", "def greet(): pass"),
+    { data: [{ city: "Lisbon" }] },
+    filePart("dump.bin", "application/octet-stream", "\0\0\u0001odd"),
+    filePart("page.html", "text/html", '<h1>Hello</h1><img src="pixel.png">'),
+  ];
+  const artifact = { artifactUpdate: { ...IDS, artifact: { artifactId: "a1", parts } } };
+  const agent = await scriptedAgent(t, (call) =>
+    call.stream({ task: task("WORKING") }, ...["One.", "Two.", "Three."].map(progress), artifact, status("COMPLETED")),
+  );
+  const path = await exported((await recorded("send", "-a", agent.url, "--stream", "--text", "go")).file, "viewers");
+
+  const check = async (page) => {
+    await page.locator(`${tile("table")} pre`, { hasText: "January,3" }).waitFor();
+    await page.locator(`${tile("code")} .hljs-keyword`, { hasText: "def" }).waitFor();
+    await page.locator(tile("hex"), { hasText: "Save it" }).waitFor();
+    await page
+      .frameLocator(`${tile("html")} iframe`)
+      .getByText("Hello")
+      .waitFor();
+    await page.getByText("Latest of 3 messages").waitFor();
+    assert.equal(await page.getByRole("button", { name: /Latest of|chunk|as a table/ }).count(), 0);
+  };
+  await withPage(t, path, check, { viewport: { width: 1440, height: 1400 } });
 });
 
 test("a long stream steps between stops, each with its text as it stood", async (t) => {

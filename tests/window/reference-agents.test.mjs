@@ -34,13 +34,13 @@ for (const name of ["python-1.0", "js-1.0", "python-0.3"]) {
       assert.equal(second.text, "Report, page 2");
       assert.notEqual(second.picture, first.picture);
 
-      assert.deepEqual(await app.findAll(tile("text")), []);
+      assert.deepEqual(await app.findAll(tile("table")), []);
       await app.click(`${tile("url")} .unfetched button`);
-      await app.waitForText(tile("text"), "January");
+      await app.waitForText(tile("table"), "January");
 
       await app.restart();
       await assertShowsReport(app);
-      await app.waitForText(tile("text"), "January");
+      await app.waitForText(tile("table"), "January");
       assert.deepEqual(await app.texts(row("heading")), [heading]);
     });
 

@@ -44,9 +44,9 @@ test("hostile Markdown, HTML and SVG run nothing and load nothing", async (t) =>
     ];
   });
   await app.waitForText(`${row("artifact")} .markdown`, script);
-  await app.waitForText(tile("text"), script);
+  await app.find(`${tile("html")} iframe[sandbox=""]`);
   assert.deepEqual(await decodedImage(app), [40, 30]);
-  assert.deepEqual(await app.findAll(`${CONVERSATION} :is(script, iframe, a, .markdown img)`), []);
+  assert.deepEqual(await app.findAll(`${CONVERSATION} :is(script, a, .markdown :is(img, iframe))`), []);
 
   await app.click('//*[@role="link"][.="a trap"]');
   await app.find('[role="alert"]');

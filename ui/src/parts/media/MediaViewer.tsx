@@ -1,8 +1,7 @@
 import { VideoOff, VolumeX } from "lucide-react";
-import { type SyntheticEvent, useEffect, useState } from "react";
+import { useEffect, useState } from "react";
 import { type Problem, READ_ONLY } from "../../backend";
 import { asProblem } from "../../backend/problem";
-import { formatDuration } from "../../widgets/format";
 import { ProblemView } from "../../widgets/ProblemView";
 import { type ContentProps, fetchContent } from "../content";
 import { Frame } from "../tiles/Frame";
@@ -18,7 +17,6 @@ const CODEC_ADVICE =
 /** Audio or video, in the webview's own player. Nothing plays until it is asked to. */
 export function MediaViewer(props: ViewerProps) {
   const { url, problem } = useBlobUrl(props);
-  const [detail, setDetail] = useState<string>();
   const [failed, setFailed] = useState(false);
   const [lacksPicture, setLacksPicture] = useState(false);
   const isVideo = props.part.viewer.kind === "video";
@@ -34,12 +32,8 @@ export function MediaViewer(props: ViewerProps) {
     );
   }
 
-  function describe({ currentTarget: player }: SyntheticEvent<HTMLMediaElement>) {
-    if (Number.isFinite(player.duration)) setDetail(formatDuration(player.duration * 1000));
-  }
-
   return (
-    <Frame {...props} detail={detail} complete={!isVideo}>
+    <Frame {...props} complete={!isVideo}>
       {problem && <ProblemView problem={problem} />}
       {url && (
         <Player
@@ -47,7 +41,7 @@ export function MediaViewer(props: ViewerProps) {
           aria-label={props.part.saveAs}
           src={url}
           controls
-          onDurationChange={describe}
+          preload="auto"
           // With a codec for its sound alone, a video plays and reports no error.
           onTimeUpdate={({ currentTarget: player }) =>
             setLacksPicture(player instanceof HTMLVideoElement && player.videoWidth === 0)

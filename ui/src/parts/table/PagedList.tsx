@@ -12,13 +12,16 @@ interface PagedListProps<T> extends Omit<ComponentProps<"div">, "ref" | "childre
   total: number;
   /** Memoised. */
   fetchRows: (window: Window) => Promise<Page<T>>;
+  /** Said under the rows, beside the pager. */
+  footnote?: string;
   rowHeight: number;
   renderRow: (row: T, index: number) => ReactNode;
 }
 
 /** Rows that never change, of any number. */
-export function PagedList<T>({ rememberAs, total, fetchRows, renderRow, ...listProps }: PagedListProps<T>) {
+export function PagedList<T>({ rememberAs, total, fetchRows, renderRow, footnote, ...listProps }: PagedListProps<T>) {
   const [page, setPage] = useRemembered(`page of ${rememberAs}`, 1);
+  const pageCount = Math.ceil(total / ROWS_PER_PAGE);
   const skipped = (page - 1) * ROWS_PER_PAGE;
   const length = Math.min(ROWS_PER_PAGE, total - skipped);
   const fetchPage = useCallback(
@@ -39,9 +42,14 @@ export function PagedList<T>({ rememberAs, total, fetchRows, renderRow, ...listP
         itemKey={({ index }) => index}
         renderItem={({ row, index }) => renderRow(row, index)}
       />
-      {total > ROWS_PER_PAGE && (
+      {(footnote || pageCount > 1) && (
         <footer className="viewer-footer">
-          <Pager page={page} pageCount={Math.ceil(total / ROWS_PER_PAGE)} onTurn={setPage} />
+          {footnote && (
+            <p className="clip spacer" title={footnote}>
+              {footnote}
+            </p>
+          )}
+          {pageCount > 1 && <Pager page={page} pageCount={pageCount} onTurn={setPage} />}
         </footer>
       )}
     </>

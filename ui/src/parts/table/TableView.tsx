@@ -53,6 +53,7 @@ function Grid({ recording, content, sample }: ContentProps & { sample: Table }) 
     [recording, content],
   );
   const { total } = sample.rows;
+  const totals = `${plural(total, "row")} · ${plural(sample.columns.length, "column")}`;
 
   function drawRow(cells: string[], index: number) {
     const role = index < 0 ? "columnheader" : "cell";
@@ -90,14 +91,11 @@ function Grid({ recording, content, sample }: ContentProps & { sample: Table }) 
         aria-label="Rows"
         rememberAs={`table ${contentKey({ recording, content })}`}
         total={total}
+        footnote={hasMoreColumns ? `${totals}, and more that the table leaves out` : totals}
         fetchRows={fetchRows}
         rowHeight={ROW_HEIGHT}
         renderRow={drawRow}
       />
-      <p className="table-totals">
-        {plural(total, "row")} · {plural(sample.columns.length, "column")}
-        {hasMoreColumns && ", and more that the table leaves out"}
-      </p>
     </div>
   );
 }
