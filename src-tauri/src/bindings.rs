@@ -5,7 +5,7 @@ use serde::Serialize;
 use specta::Type;
 use tauri_specta::{Builder, ErrorHandlingMode, Event, collect_commands, collect_events};
 
-use crate::commands::{agents, calls, debugging, files, flow, replay, views};
+use crate::commands::{agents, calls, debugging, files, flow, replay, sign_in, views};
 
 #[derive(Debug, Clone, Serialize, Type, Event)]
 pub struct Changed(pub Change);
@@ -15,6 +15,7 @@ pub fn builder() -> Builder<tauri::Wry> {
         .disable_serde_phases()
         .error_handling(ErrorHandlingMode::Throw)
         .events(collect_events![Changed])
+        .constant("KEPT_SECRET", lens_app::KEPT_SECRET)
         .constant("CHECK_NOTICE", lens_app::check::CHECK_NOTICE)
         .constant("CHECK_TEXT", lens_app::check::CHECK_TEXT)
         .typ::<lens_app::page::PageData>()
@@ -83,6 +84,12 @@ pub fn builder() -> Builder<tauri::Wry> {
             debugging::table_rows,
             debugging::hex_rows,
             debugging::check_agent,
+            sign_in::sign_in_view,
+            sign_in::sign_in,
+            sign_in::sign_in_prompt,
+            sign_in::cancel_sign_in,
+            sign_in::sign_out,
+            sign_in::verify_card,
             views::startup,
             replay::recordings,
             replay::rename_recording,

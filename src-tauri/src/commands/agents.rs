@@ -15,7 +15,7 @@ pub async fn agents(lens: Lens<'_>) -> Outcome<Vec<AgentEntry>> {
 #[tauri::command]
 #[specta::specta]
 pub async fn forget_agent(lens: Lens<'_>, address: String) -> Outcome<()> {
-    lens.forget_agent(&address)
+    lens.forget_agent(&address).await
 }
 
 /// Fetches the card into the recording, or into a new one if none is given, and saves the agent.

@@ -6,6 +6,7 @@ pub mod debugging;
 pub mod files;
 pub mod flow;
 pub mod replay;
+pub mod sign_in;
 pub mod views;
 
 type Lens<'a> = tauri::State<'a, lens_app::Lens>;

@@ -114,6 +114,18 @@ export const commands = {
 	 *  connected; the verdicts arrive as changes, and `stop` ends it. Show `CHECK_NOTICE` first.
 	 */
 	checkAgent: (address: string, text: string | null) => __TAURI_INVOKE<Connected>("check_agent", { address, text }),
+	signInView: (address: string) => __TAURI_INVOKE<SignInView>("sign_in_view", { address }),
+	/**
+	 *  Fetches any token, then connects again. While it is pending, ask `sign_in_prompt` every so often: once that has
+	 *  an answer, open its URL with `open_link`. With `remember`, the secrets go into the keychain if there is one.
+	 */
+	signIn: (recording: RecordingId | null, address: string, methods: SignInMethod[], remember: boolean) => __TAURI_INVOKE<Connected>("sign_in", { recording, address, methods, remember }),
+	signInPrompt: () => __TAURI_INVOKE<SignInPrompt | null>("sign_in_prompt"),
+	/**  The pending `sign_in` fails as stopped. */
+	cancelSignIn: () => __TAURI_INVOKE<null>("cancel_sign_in"),
+	signOut: (address: string) => __TAURI_INVOKE<null>("sign_out", { address }),
+	/**  `keys` is the URL or the file of a JWK set; null is the URL that the card names. The agent's view has the result. */
+	verifyCard: (recording: RecordingId, address: string, keys: string | null) => __TAURI_INVOKE<null>("verify_card", { recording, address, keys }),
 	startup: () => __TAURI_INVOKE<Startup>("startup"),
 	/**  Newest first. With a query, only those that have the phrase in their title, agents, text or notes. */
 	recordings: (query: string, window: Window) => __TAURI_INVOKE<Page<RecordingEntry>>("recordings", { query, window }),
@@ -177,6 +189,8 @@ export const CHECK_NOTICE = "The check sends up to six short messages on each in
 
 export const CHECK_TEXT = "Hello. This is a protocol check by A2A Lens; no action is needed." as const;
 
+export const KEPT_SECRET = "••••••••" as const;
+
 /* Types */
 /**  What two ways of delivery said of one task. */
 export type AccountComparison = {
@@ -193,6 +207,9 @@ export type AgentEntry = {
 	version: string | null,
 	demo: boolean,
 	reach: Reach,
+	signedIn: boolean,
+	/**  Its TLS certificate is not verified. */
+	insecure: boolean,
 };
 
 /**  The user's choices for one agent. By default, its card decides. */
@@ -210,6 +227,7 @@ export type AgentOptions = {
 	extensions: string[],
 	/**  Encode files twice, as version 0.3 of the Python SDK expects over HTTP+JSON and gRPC. */
 	doubleBase64: boolean,
+	tls?: TlsOptions,
 };
 
 export type AgentSummary = {
@@ -353,7 +371,6 @@ export type Card = {
 	inputModes: string[],
 	outputModes: string[],
 	skills: Skill[],
-	/**  Signatures are counted, not verified. */
 	signatureCount: number,
 };
 
@@ -362,6 +379,7 @@ export type CardView = {
 	json: Content,
 	/**  Whether this is the extended card, which replaces the public one. */
 	extended: boolean,
+	signature: Signature,
 	/**  What is wrong with it. */
 	findings: Finding[],
 	url: string,
@@ -435,6 +453,13 @@ export type ContentRow = {
 	startsUnit: boolean,
 	endsUnit: boolean,
 	block: Block,
+};
+
+/**  A credential that a request bore. Equal fingerprints, made by one user, mean equal secrets. */
+export type CredentialUse = {
+	/**  A header's name, "url" or "client certificate". */
+	place: string,
+	fingerprint: string,
 };
 
 /**  How the agent's answer is to arrive. */
@@ -559,6 +584,7 @@ export type ExchangeView = {
 	method: string,
 	url: string,
 	requestHeaders: ([string, string])[],
+	credentials: CredentialUse[],
 	status: number | null,
 	responseHeaders: ([string, string])[],
 };
@@ -616,6 +642,10 @@ export type Fix =
 { kind: "withoutCard"; binding: Binding } | 
 /**  Drop the chosen version, binding and endpoint. */
 { kind: "followCard" } | { kind: "doubleBase64" } | 
+/**  Open the sign-in form. It is for the window to do, not for `apply_fix`. */
+{ kind: "signIn" } | 
+/**  Open the TLS settings, likewise. */
+{ kind: "certificates" } | 
 /**  Open a page, such as one for signing in, in the browser. */
 { kind: "browse"; url: string };
 
@@ -708,6 +738,7 @@ export type FrameRow = {
 
 export type FrameView = {
 	position: number,
+	isRequest: boolean,
 	/**  Such as "artifact update", "stream request" or "end". */
 	label: string,
 	/**  For a frame without bytes, what it says, such as "HTTP 200" or "Closed by the agent". */
@@ -886,6 +917,26 @@ export type Note = {
 	/**  On the timeline's axis. */
 	at: Millis,
 };
+
+/**  An empty text is a value that is not given. */
+export type OAuth = {
+	flow: OAuthFlow,
+	/**  An issuer, or the URL of its metadata, from which the endpoints that are not given are read. */
+	issuer: string,
+	authorizationUrl: string,
+	deviceUrl: string,
+	tokenUrl: string,
+	clientId: string,
+	clientSecret: string,
+	/**  With spaces between them. */
+	scopes: string,
+	/**  The browser comes back to `http://127.0.0.1:PORT/callback`. Null is any free port. */
+	redirectPort: number | null,
+};
+
+export type OAuthFlow = 
+/**  Always with PKCE. */
+"authorizationCode" | "clientCredentials" | "deviceCode";
 
 export type Opened = {
 	recording: RecordingId,
@@ -1176,6 +1227,10 @@ export type SecurityScheme = {
 	summary: string,
 	description: string | null,
 	apiKey: ApiKeyPlace | null,
+	/**  The ways of satisfying it, with their secrets left blank. */
+	methods: SignInMethod[],
+	/**  It is satisfied by a client certificate, which is among the agent's options. */
+	needsCertificate: boolean,
 };
 
 export type Severity = 
@@ -1183,6 +1238,52 @@ export type Severity =
 "error" | 
 /**  Will trip other clients. */
 "warning" | "note";
+
+/**  Its serde form is what the keychain holds. Its `Debug` shows nothing, so that no secret can end up in a log. */
+export type SignInMethod = 
+/**  `location` is `header`, `query` or `cookie`. Any custom header is one of these too. */
+({ kind: "apiKey"; location: string; name: string; value: string }) & { command?: never; password?: never; token?: never; username?: never } | ({ kind: "basic"; username: string; password: string }) & { command?: never; location?: never; name?: never; token?: never; value?: never } | ({ kind: "bearer"; token: string }) & { command?: never; location?: never; name?: never; password?: never; username?: never; value?: never } | 
+/**  Run with no shell; what it prints is the bearer token. Only the user ever supplies one. */
+({ kind: "command"; command: string }) & { location?: never; name?: never; password?: never; token?: never; username?: never; value?: never } | {
+	kind: "oauth",
+} & OAuth;
+
+/**  Where the user is to go in the browser, and the code to confirm there. */
+export type SignInPrompt = {
+	url: string,
+	code: string | null,
+};
+
+export type SignInView = {
+	/**  Those in use, with `KEPT_SECRET` in place of each secret. */
+	methods: SignInMethod[],
+	isInKeychain: boolean,
+	/**  What went wrong in keeping them. */
+	warning: string | null,
+	/**  Set, to the reason, if secrets can be kept in memory only. */
+	noKeychain: string | null,
+};
+
+export type Signature = {
+	status: SignatureStatus,
+	/**  The status in a sentence. */
+	summary: string,
+	/**  Where the card says that its key is. A key from there shows that the card is whole, not who published it. */
+	keyUrl: string | null,
+	/**  The URL or the file that the key was taken from. */
+	keySource: string | null,
+	keyId: string | null,
+	/**  The form of the card that verified. */
+	form: string | null,
+	/**  The fields that this form leaves out. */
+	uncovered: string[],
+	/**  The bytes that were signed, or should have been. */
+	payload: Content | null,
+};
+
+export type SignatureStatus = "unsigned" | "not-checked" | "key-unavailable" | "valid" | 
+/**  It verifies over a form that leaves out some of the card. The card is not verified. */
+"valid-in-part" | "invalid";
 
 /**  A count of bytes. */
 export type Size = number;
@@ -1324,6 +1425,18 @@ export type Timeline = {
 	/**  Where the position asked for lies on the axis. */
 	cursor: Millis,
 	lanes: Page<Lane>,
+};
+
+/**  The files are PEM. */
+export type TlsOptions = {
+	/**  Trusted beside the system's roots. */
+	caFile: string | null,
+	/**  The client's. */
+	certificateFile: string | null,
+	/**  Null if the key is in the certificate's file. */
+	keyFile: string | null,
+	/**  Skip the verification of the agent's certificate. */
+	insecure: boolean,
 };
 
 /**  A call of a tool and its result, as far as each is known. */

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use lens_client::Exchange;
 use lens_protocol::dialect::{Binding, Operation, Version};
-use lens_protocol::encode::{Call, Route, SendOptions, Variants};
+use lens_protocol::encode::{Call, Route, Variants};
 use lens_protocol::frame::{EndReason, RequestContext};
 use lens_protocol::model::TaskState;
 use lens_protocol::problem::{Problem, ProblemKind};
@@ -90,17 +90,12 @@ impl Link {
     /// Fails only if the call could not be made or recorded; how the agent took it is in the outcome.
     pub(crate) async fn attempt(&self, job: &Job, call: &Call) -> Result<Finished, Problem> {
         let operation = call.operation();
-        if let Call::PushSet { config, .. } | Call::Send { options: SendOptions { push: Some(config), .. }, .. } = call
-        {
-            let secrets = [&config.token, &config.auth_credentials].into_iter().flatten();
-            secrets.for_each(|secret| job.session.store.masker.lock().add_secret(secret));
-        }
         let mut route = self.route.lock().clone();
         let may_switch = !self.proven.load(Ordering::Relaxed);
         let mut dialects = other_dialects(&route, operation);
         dialects
             .retain(|other| may_switch && self.reference.options.version.is_none_or(|asked| asked == other.version));
-        let mut dialects = dialects.into_iter();
+        let (mut dialects, mut has_new_token) = (dialects.into_iter(), false);
         let (mut retries, mut redirected, mut redirects, mut first_refusal) = (None, None, 0, None);
         loop {
             let (mut finished, url) = self.exchange(job, call, &route, redirected.take(), retries).await?;
@@ -118,6 +113,12 @@ impl Link {
                     Binding::JsonRpc => route.url = target,
                     _ => redirected = Some(target),
                 }
+            } else if problem.kind == ProblemKind::SignInRefused
+                && problem.http_status() != Some(403)
+                && !has_new_token
+                && self.reference.credentials.discard_token().await
+            {
+                has_new_token = true;
             } else if let Some(other) = other_form(&route, operation, &problem) {
                 route = other;
             } else if !is_other_dialect(&problem, &route) {
@@ -151,7 +152,7 @@ impl Link {
         job.probe.into_iter().for_each(|probe| probe.alter(&mut request));
         let url = request.url.clone();
         request.headers.push(TraceParent::within(job.progress.trace, uuid::Uuid::new_v4().as_u128()).header());
-        self.reference.credentials.apply(&mut request, self.card.as_ref());
+
         let context = RequestContext {
             address: Some(self.reference.address()),
             version: Some(route.version),
@@ -160,15 +161,9 @@ impl Link {
             ..Default::default()
         };
         let (expects_stream, leave) = (call.operation().streams(), CancellationToken::new());
-        let running = job.session.exchange(Exchange {
-            number,
-            request,
-            context,
-            expects_stream,
-            stop: job.progress.stop.clone(),
-            leave: leave.clone(),
-            deadline: job.deadline,
-        });
+        let mut exchange = Exchange { expects_stream, leave: leave.clone(), ..job.numbered(number, request, context) };
+        self.reference.authorize(job, &mut exchange, self.card.as_ref()).await?;
+        let running = job.session.exchange(exchange);
         let close_when_idle = async {
             if expects_stream {
                 lingers(job, number).await;

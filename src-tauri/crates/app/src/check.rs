@@ -66,11 +66,11 @@ pub async fn run(link: &Link, job: &Job, text: Option<&str>) -> Result<(), Probl
     if dialects.is_empty() {
         dialects.extend(link.interface().version.zip(link.interface().binding));
     }
+    link.verify_own_signature(job).await?;
     let mut first_tasks: Vec<(Version, String)> = Vec::new();
-    for (index, &(version, binding)) in dialects.iter().enumerate() {
-        if dialects[..index].contains(&(version, binding)) {
-            continue;
-        }
+    let (mut excuses, mut seen) = (Vec::new(), std::collections::HashSet::new());
+    dialects.retain(|(version, binding)| seen.insert((version.name(), binding.name())));
+    for &(version, binding) in &dialects {
         // What a card that names no version speaks, only a first call can tell.
         let is_guess = link.card.as_ref().is_none_or(|card| !card.states_version);
         let options = AgentOptions {
@@ -83,12 +83,33 @@ pub async fn run(link: &Link, job: &Job, text: Option<&str>) -> Result<(), Probl
             link.card.as_ref().map_or(Capabilities { streaming: true, ..Default::default() }, |card| card.capabilities);
         let mut prober = Prober { link, job, text: text.unwrap_or(CHECK_TEXT), version, binding, can };
         let elsewhere = first_tasks.iter().find(|(own, _)| *own == version).map(|(_, id)| id.clone());
-        first_tasks.extend(prober.interface(elsewhere).await?.map(|id| (version, id)));
+        let first = prober.probe(Probe::Send, prober.send(None, None, SendOptions::default())?).await?;
+        let failure = first.as_ref().and_then(|outcome| outcome.problem.clone());
+        match failure {
+            Some(problem)
+                if matches!(problem.kind, ProblemKind::SignIn | ProblemKind::SignInRefused | ProblemKind::Timeout) =>
+            {
+                excuses.push(problem)
+            }
+            Some(problem) if problem.kind != ProblemKind::Refused => {}
+            _ => first_tasks.extend(prober.interface(first, elsewhere).await?.map(|id| (version, id))),
+        }
     }
-    Ok(())
+    // An agent that let nothing be checked has not passed.
+    excuses.pop().filter(|_| excuses.len() + 1 == dialects.len()).map_or(Ok(()), Err)
 }
 
 impl Link {
+    /// Only with a key from the card's own server: a check calls nobody else.
+    async fn verify_own_signature(&self, job: &Job) -> Result<(), Problem> {
+        let named = job.session.view(None, |moment| moment.agent(&self.reference.address()).card?.signature.key_url);
+        let is_own = named
+            .and_then(|url| Url::parse(&url).ok())
+            .zip(self.card_url.as_ref())
+            .is_some_and(|(keys, card)| crate::credentials::is_same_server(card, &keys));
+        if is_own { self.reference.verify_card(job, None).await.map(drop) } else { Ok(()) }
+    }
+
     fn with_options(&self, options: AgentOptions) -> Result<Self, Problem> {
         let reference = crate::Reference { options, ..self.reference.clone() };
         let found = self.card.clone().map(|card| crate::discovery::Found { card, url: self.card_url.clone() });
@@ -132,13 +153,12 @@ impl Prober<'_> {
         Some(OwnTask { index, id: view.id, context: view.context_id, state: view.state })
     }
 
-    /// Returns the id of its first task. `elsewhere` is that of another binding's.
-    async fn interface(&mut self, elsewhere: Option<String>) -> Result<Option<String>, Problem> {
-        let first = self.probe(Probe::Send, self.send(None, None, SendOptions::default())?).await?;
-        let failure = first.as_ref().and_then(|outcome| outcome.problem.as_ref());
-        if failure.is_some_and(|problem| problem.kind != ProblemKind::Refused) {
-            return Ok(None);
-        }
+    /// Goes on from the first message, and returns the id of its task. `elsewhere` is that of another binding's.
+    async fn interface(
+        &mut self,
+        first: Option<Outcome>,
+        elsewhere: Option<String>,
+    ) -> Result<Option<String>, Problem> {
         self.version = self.link.route.lock().version;
         self.link.reference.options.version = Some(self.version);
         let task = self.task_of(first.as_ref());
@@ -146,6 +166,9 @@ impl Prober<'_> {
             self.probe(Probe::GetAcross, Call::Get { task, history_length: None }).await?;
         }
         self.bad_calls().await?;
+        if first.is_some_and(|outcome| outcome.problem.is_some()) {
+            return Ok(None);
+        }
         let streamed = self
             .probe(Probe::Stream, self.send(None, None, SendOptions { stream: true, ..Default::default() })?)
             .await?;
@@ -254,7 +277,7 @@ impl Prober<'_> {
                 news.await;
             }
         };
-        self.job.wait(tokio::time::timeout(DELIVERY_WAIT, delivered)).await?;
+        self.job.finish(tokio::time::timeout(DELIVERY_WAIT, delivered)).await?.unwrap_or_default();
         self.probe(Probe::PushDelivered, Call::Get { task: task.id.clone(), history_length: None }).await?;
         self.tidy_up(Some(task)).await
     }

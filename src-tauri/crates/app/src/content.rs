@@ -13,10 +13,13 @@ use lens_protocol::problem::{Problem, ProblemKind};
 use lens_protocol::query::{ContentSource, SavedPart};
 use lens_protocol::view::{BodyAt, Content, FrameView, HexRow, JsonRow, Page, Table, TextPage, Window};
 
+use url::Url;
+
 use crate::address::web_url;
 use crate::calls::{MAX_REDIRECTS, stopped};
 use crate::folders::storage_problem;
 use crate::jobs::Job;
+use crate::reference::Reference;
 use crate::session::Session;
 
 const TEXT_PAGE_BYTES: usize = 32 << 10;
@@ -98,27 +101,17 @@ impl Session {
         })
     }
 
-    /// Fetches a URL part into the recording. No credentials go with it: the agent chose the URL.
-    pub async fn download(self: Arc<Self>, url: &str) -> Result<Content, Problem> {
-        let job = Job::start(&self, None);
-        let (mut next, mut retries) = (web_url(url)?, None);
-        for redirects in 0.. {
-            let request = WireRequest { method: "GET", url: next.clone(), headers: Vec::new(), body: Vec::new() };
-            let context = RequestContext {
-                purpose: Some(Purpose::Download),
-                retries,
-                part_url: Some(url.into()),
-                ..Default::default()
-            };
-            let finished = self.fetch(&job, request, context, None).await?;
-            let target = finished.outcome.redirect.and_then(|(_, location)| next.join(&location).ok());
-            match (target.filter(|_| redirects < MAX_REDIRECTS), finished.outcome.problem) {
-                (Some(target), _) => (next, retries) = (web_url(target.as_str())?, Some(finished.number)),
-                (None, Some(problem)) => return Err(Problem { title: "Could not fetch the file".into(), ..problem }),
-                (None, None) => break,
-            }
+    /// Fetches a URL part into the recording. `owner` is the agent on whose server it is, if any.
+    pub async fn download(self: Arc<Self>, url: &str, owner: Option<&Reference>) -> Result<Content, Problem> {
+        let context =
+            RequestContext { purpose: Some(Purpose::Download), part_url: Some(url.into()), ..Default::default() };
+        let url_of_part = web_url(url)?;
+        match fetch(&Job::start(&self, None), url_of_part.clone(), context, owner.map(|owner| (owner, url_of_part)))
+            .await?
+        {
+            Some(problem) => Err(Problem { title: "Could not fetch the file".into(), ..problem }),
+            None => self.view(None, |moment| moment.downloaded(url)).ok_or_else(stopped),
         }
-        self.view(None, |moment| moment.downloaded(url)).ok_or_else(stopped)
     }
 
     pub fn save_content(&self, content: &Content, path: &Path) -> Result<(), Problem> {
@@ -142,4 +135,33 @@ fn save_new(part: &SavedPart, folder: &Path) -> Result<PathBuf, Problem> {
         path = folder.join(format!("{stem} ({number}){extension}"));
     }
     Ok(path)
+}
+
+/// Follows redirects, and returns why the last answer is of no use. The owner's credentials go to one server only.
+pub(crate) async fn fetch(
+    job: &Job,
+    mut url: Url,
+    mut context: RequestContext,
+    owner: Option<(&Reference, Url)>,
+) -> Result<Option<Problem>, Problem> {
+    let mut redirects = 0;
+    loop {
+        let mut exchange = job.exchange(
+            WireRequest { method: "GET", url: url.clone(), headers: Vec::new(), body: Vec::new() },
+            context.clone(),
+        );
+        if let Some((owner, home)) = &owner {
+            owner.authorize_at(home, job, &mut exchange).await?;
+        }
+        let finished = job.session.exchange(exchange).await?;
+        let Some(target) = finished
+            .outcome
+            .redirect
+            .and_then(|(_, location)| url.join(&location).ok())
+            .filter(|_| redirects < MAX_REDIRECTS)
+        else {
+            return Ok(finished.outcome.problem);
+        };
+        (url, context.retries, redirects) = (web_url(target.as_str())?, Some(finished.number), redirects + 1);
+    }
 }

@@ -8,7 +8,7 @@ use bytes::Bytes;
 use lens_protocol::decode::{Reader, read_card};
 use lens_protocol::dialect::{VERSION_HEADER, Version};
 use lens_protocol::encode::WireRequest;
-use lens_protocol::frame::{EndReason, Ending, FrameKind, Purpose, RequestContext, RequestHead};
+use lens_protocol::frame::{EndReason, Purpose, RequestContext};
 use lens_protocol::problem::{Problem, ProblemKind};
 use lens_protocol::view::Card;
 use tokio::time::Instant;
@@ -17,7 +17,7 @@ use url::Url;
 use crate::address::{Address, web_url};
 use crate::calls::{MAX_REDIRECTS, stopped};
 use crate::compose::read_file;
-use crate::credentials::may_follow;
+
 use crate::jobs::Job;
 use crate::reference::Reference;
 
@@ -61,7 +61,6 @@ fn candidates(typed: &Url) -> VecDeque<Url> {
 }
 
 pub async fn find_card(job: &Job, reference: &Reference) -> Result<Found, Problem> {
-    reference.credentials.teach(&mut job.session.store.masker.lock());
     let address = &reference.place;
     let context = RequestContext { address: Some(address.name()), purpose: Some(Purpose::Card), ..Default::default() };
     let found = match address {
@@ -79,21 +78,18 @@ async fn search(
     mut context: RequestContext,
 ) -> Result<Option<(Bytes, Url)>, Problem> {
     let mut urls = candidates(typed);
-    let mut redirects = 0;
+    let (mut redirects, mut has_new_token) = (0, false);
     while let Some(url) = urls.pop_front() {
         let mut headers = vec![("accept".into(), "application/json".into())];
         // Some servers keep one card for each version at the same URL.
         if reference.options.version.is_none_or(|version| version == Version::V1_0) {
             headers.push((VERSION_HEADER.into(), "1.0".into()));
         }
-        let mut request = WireRequest { method: "GET", url: url.clone(), headers, body: Vec::new() };
-        if may_follow(typed, &url) {
-            reference.credentials.apply(&mut request, None);
-        }
-        let finished = job
-            .session
-            .fetch(job, request, context.clone(), Some(job.deadline.unwrap_or(Instant::now() + TIME_LIMIT)))
-            .await?;
+        let mut exchange =
+            job.exchange(WireRequest { method: "GET", url: url.clone(), headers, body: Vec::new() }, context.clone());
+        reference.authorize_at(typed, job, &mut exchange).await?;
+        exchange.deadline.get_or_insert(Instant::now() + TIME_LIMIT);
+        let finished = job.session.exchange(exchange).await?;
         context.retries = Some(finished.number);
         let outcome = finished.outcome;
         match (outcome.reason, outcome.problem, outcome.redirect) {
@@ -103,6 +99,12 @@ async fn search(
                 if let Some(target) = url.join(&location).ok().and_then(|target| web_url(target.as_str()).ok()) {
                     urls.push_front(target);
                 }
+            }
+            (EndReason::Closed, Some(problem), _)
+                if problem.http_status() == Some(401) && !has_new_token && reference.credentials.tokens().is_some() =>
+            {
+                has_new_token = reference.credentials.discard_token().await;
+                urls.push_front(url);
             }
             (EndReason::Closed, ..) => redirects = 0,
             // Another path on the same host would fare no better.
@@ -116,12 +118,5 @@ async fn read(job: &Job, path: &Path, context: RequestContext) -> Result<Bytes, 
     let json = Bytes::from(read_file(path).map_err(|problem| Problem { kind: ProblemKind::CardNotFound, ..problem })?);
     // An opened recording can name any file as its agent's card, so what is no card is not copied into it.
     check_card(&json)?;
-    let url = Url::from_file_path(path).map_or_else(|()| path.display().to_string(), String::from);
-    let head = RequestHead { method: "READ".into(), url, headers: Vec::new(), context };
-    let frames = vec![
-        (FrameKind::Request(head.into()), Bytes::new()),
-        (FrameKind::Body, json.clone()),
-        (FrameKind::End(Ending::new(EndReason::Closed, "").into()), Bytes::new()),
-    ];
-    job.session.note_exchange(job.session.next_exchange(job), frames).await.map(|_| json)
+    job.session.note_file(job, path, context, json.clone()).await.map(|_| json)
 }

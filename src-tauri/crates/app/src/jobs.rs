@@ -3,6 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use lens_client::Exchange;
+use lens_protocol::encode::WireRequest;
+use lens_protocol::frame::RequestContext;
 use lens_protocol::problem::{Problem, ProblemKind};
 use lens_protocol::view::Connection;
 use parking_lot::Mutex;
@@ -59,7 +62,7 @@ impl Job {
     }
 
     /// Waits, unless the user stops the job or its time runs out first.
-    pub(crate) async fn wait(&self, event: impl Future) -> Result<(), Problem> {
+    pub(crate) async fn finish<T>(&self, event: impl Future<Output = T>) -> Result<T, Problem> {
         let timed_out = || {
             Problem::new(ProblemKind::Timeout, "Gave up waiting for the task")
                 .cause("The time limit ran out while it was still working.")
@@ -67,7 +70,20 @@ impl Job {
         };
         let limit = self.deadline.map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()));
         let waited = self.progress.stop.run_until_cancelled(tokio::time::timeout(limit, event)).await;
-        waited.ok_or_else(crate::calls::stopped)?.map(drop).map_err(|_| timed_out())
+        waited.ok_or_else(crate::calls::stopped)?.map_err(|_| timed_out())
+    }
+
+    /// An exchange that the job's stop and its time limit apply to.
+    pub(crate) fn exchange(&self, request: WireRequest, context: RequestContext) -> Exchange {
+        self.numbered(self.session.next_exchange(self), request, context)
+    }
+
+    pub(crate) fn numbered(&self, number: u32, request: WireRequest, context: RequestContext) -> Exchange {
+        Exchange {
+            stop: self.progress.stop.clone(),
+            deadline: self.deadline,
+            ..Exchange::new(number, request, context)
+        }
     }
 
     pub fn session(&self) -> &Arc<Session> {

@@ -23,6 +23,8 @@ pub struct Settings {
     pub agents: Vec<SavedAgent>,
     pub last_recording: Option<RecordingId>,
     pub receiver: ReceiverSettings,
+    /// The addresses whose credentials are in the keychain.
+    pub in_keychain: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -26,12 +26,9 @@ pub struct Link {
 
 impl Link {
     pub async fn connect(job: &Job, reference: &Reference) -> Result<Arc<Self>, Problem> {
-        reference.credentials.teach(&mut job.session.store.masker.lock());
         let found = if reference.options.without_card { None } else { Some(find_card(job, reference).await?) };
         let route = Mutex::new(routing::choose(reference, found.as_ref())?);
         let (card, card_url) = found.map_or((None, None), |found| (Some(found.card), found.url));
-        let keys = card.iter().flat_map(|card| &card.security_schemes).filter_map(|scheme| scheme.api_key.as_ref());
-        keys.for_each(|place| job.session.store.masker.lock().declare_key(&place.name));
         let link =
             Arc::new(Self { reference: reference.clone(), card, card_url, route, proven: AtomicBool::new(false) });
         job.session.links.lock().insert(reference.address(), link.clone());

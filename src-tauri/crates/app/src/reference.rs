@@ -1,10 +1,14 @@
 //! An agent as the user named it, before anything is known of it.
 
+use std::sync::Arc;
+
+use lens_client::{Exchange, Transport};
 use lens_protocol::problem::{Problem, ProblemKind};
-use lens_protocol::view::CardView;
+use lens_protocol::view::{Card, CardView};
+use url::Url;
 
 use crate::address::Address;
-use crate::credentials::Credentials;
+use crate::credentials::{self, Credentials};
 use crate::discovery::find_card;
 use crate::jobs::Job;
 use crate::types::AgentOptions;
@@ -14,6 +18,7 @@ pub struct Reference {
     pub(crate) place: Address,
     pub(crate) options: AgentOptions,
     pub(crate) credentials: Credentials,
+    pub(crate) transport: Arc<Transport>,
 }
 
 impl Reference {
@@ -32,7 +37,36 @@ impl Reference {
                 .cause(format!("“{uri}” has a space, a comma or a character beyond ASCII."))
                 .remedy("Copy the URI from the agent's card."));
         }
-        Ok(Self { place, options, credentials })
+        Ok(Self { transport: credentials::transport(&options.tls)?, place, options, credentials })
+    }
+
+    /// Where the user said that the agent is. For a card file, nowhere that any other URL is near.
+    pub fn home(&self) -> Url {
+        let endpoint = self.options.endpoint.as_deref().and_then(|endpoint| Url::parse(endpoint).ok());
+        match &self.place {
+            Address::Web(url) => url.clone(),
+            Address::CardFile(_) => endpoint.unwrap_or_else(|| Url::parse("file:///").expect("it is a URL")),
+        }
+    }
+
+    /// Gives the exchange the agent's TLS settings and the user's credentials.
+    pub(crate) async fn authorize(
+        &self,
+        job: &Job,
+        exchange: &mut Exchange,
+        card: Option<&Card>,
+    ) -> Result<(), Problem> {
+        exchange.transport = self.transport.clone();
+        self.credentials.apply(job, exchange, card).await
+    }
+
+    /// The same, if the exchange is with the server at `home`; any other gets nothing of the user's.
+    pub(crate) async fn authorize_at(&self, home: &Url, job: &Job, exchange: &mut Exchange) -> Result<(), Problem> {
+        if credentials::is_same_server(home, &exchange.request.url) {
+            return self.authorize(job, exchange, None).await;
+        }
+        exchange.transport = self.transport.for_others();
+        Ok(())
     }
 
     /// The address in its usual form, without credentials.

@@ -44,7 +44,7 @@ impl Registry {
             Address::Web(url) => {
                 let session = Session::scratch()?;
                 let with_credentials = crate::address::url_with_scheme(typed.trim())?;
-                let text = session.content(&session.clone().download(with_credentials.as_str()).await?)?;
+                let text = session.content(&session.clone().download(with_credentials.as_str(), None).await?)?;
                 registry.add(registry::read(&text, Some(&url)).map_err(not_a_registry)?, None);
                 registry.url = Some(url);
             }

@@ -101,7 +101,12 @@ fn declared_url(interface: &Interface, card_url: Option<&Url>, reference: &Refer
         }
     };
     match &reference.place {
-        Address::Web(typed) if !reference.credentials.is_empty() && !may_follow(typed, &url) => {
+        Address::Web(typed)
+            if (!reference.credentials.is_empty()
+                || reference.options.tls.certificate_file.is_some()
+                || reference.options.tls.insecure)
+                && !may_follow(typed, &url) =>
+        {
             let (from, to) = (typed.origin().ascii_serialization(), url.origin().ascii_serialization());
             Err(Problem::new(ProblemKind::SignIn, "The card would send your credentials elsewhere")
                 .cause(format!("You gave them for {from}, and its card names {to}. Nothing was sent there."))

@@ -7,9 +7,9 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use bytes::Bytes;
 use lens_client::{Exchange, FrameSink};
-use lens_protocol::encode::WireRequest;
+
 use lens_protocol::fold::Fold;
-use lens_protocol::frame::{Frame, FrameKind, RequestContext};
+use lens_protocol::frame::{EndReason, Ending, Frame, FrameKind, RequestContext, RequestHead};
 use lens_protocol::problem::{Problem, ProblemKind};
 use lens_protocol::query::{Moment, Outcome, Present};
 use lens_recording::{Error, Masker, Recording};
@@ -167,25 +167,22 @@ impl Session {
         self.finished(number, body).await
     }
 
-    /// A GET that is not a call of the protocol: a card or a download.
-    pub(crate) async fn fetch(
+    /// Records a file that was read in place of a response.
+    pub(crate) async fn note_file(
         &self,
         job: &Job,
-        request: WireRequest,
+        path: &Path,
         context: RequestContext,
-        deadline: Option<tokio::time::Instant>,
+        bytes: Bytes,
     ) -> Result<Finished, Problem> {
-        let (number, stop) = (self.next_exchange(job), job.progress.stop.clone());
-        self.exchange(Exchange {
-            number,
-            request,
-            context,
-            expects_stream: false,
-            stop,
-            leave: Default::default(),
-            deadline,
-        })
-        .await
+        let url = url::Url::from_file_path(path).map_or_else(|()| path.display().to_string(), String::from);
+        let head = RequestHead { method: "READ".into(), url, headers: Vec::new(), context };
+        let frames = vec![
+            (FrameKind::Request(head.into()), Bytes::new()),
+            (FrameKind::Body, bytes),
+            (FrameKind::End(Ending::new(EndReason::Closed, "").into()), Bytes::new()),
+        ];
+        self.note_exchange(self.next_exchange(job), frames).await
     }
 
     /// Records an exchange that did not cross the network by way of the client.

@@ -29,14 +29,16 @@ impl Session {
         let listed = std::env::var("OTEL_EXPORTER_OTLP_HEADERS").unwrap_or_default();
         let header = |pair: &str| percent_decode_str(&pair.replacen('=', ":", 1)).decode_utf8_lossy().into_owned();
         let headers: Vec<_> = listed.split(',').filter(|pair| !pair.trim().is_empty()).map(header).collect();
-        let mut credentials = Credentials::new(None, None, &headers)?;
+        let mut credentials = Credentials::new(Vec::new(), &headers, Default::default())?;
         credentials.include(typed);
         let headers = vec![("content-type".into(), "application/json".into())];
-        let mut request = WireRequest { method: "POST", url, headers, body: self.otlp() };
-        credentials.apply(&mut request, None);
-        let job = Job::start(&Self::scratch()?, Some(TIME_LIMIT));
-        let context = RequestContext { purpose: Some(Purpose::Download), ..Default::default() };
-        let problem = job.session.fetch(&job, request, context, job.deadline).await?.outcome.problem;
+        let (job, context) = (
+            Job::start(&Self::scratch()?, Some(TIME_LIMIT)),
+            RequestContext { purpose: Some(Purpose::Download), ..Default::default() },
+        );
+        let mut exchange = job.exchange(WireRequest { method: "POST", url, headers, body: self.otlp() }, context);
+        credentials.apply(&job, &mut exchange, None).await?;
+        let problem = job.session.exchange(exchange).await?.outcome.problem;
         problem.map_or(Ok(()), |problem| {
             Err(Problem { title: "The collector did not take the spans".into(), ..problem }.remedy(
                 "Give its OTLP/HTTP address, usually on port 4318. Credentials go in OTEL_EXPORTER_OTLP_HEADERS.",
@@ -45,7 +47,7 @@ impl Session {
     }
 
     /// A recording in memory, for requests that belong in no other.
-    pub(crate) fn scratch() -> Result<Arc<Self>, Problem> {
+    pub fn scratch() -> Result<Arc<Self>, Problem> {
         Self::record(None, &crate::Folders::random_key(), Arc::default(), Box::new(()))
     }
 }

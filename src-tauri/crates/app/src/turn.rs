@@ -53,7 +53,7 @@ async fn await_push(job: &Job, task: u32) -> Result<(), Problem> {
         if state.is_final() || state.is_waiting() && moved {
             return Ok(());
         }
-        job.wait(news).await?;
+        job.finish(news).await?;
     }
 }
 
@@ -112,7 +112,7 @@ impl Link {
                 return Ok(());
             }
             job.follow(task, Connection::Polling);
-            job.wait(tokio::time::sleep(wait)).await?;
+            job.finish(tokio::time::sleep(wait)).await?;
             wait = (wait * 2).max(FIRST_POLL_WAIT).min(follow.poll_interval);
             match self.call(job, &call).await {
                 Ok(_) => (polls, failures, must_ask) = (polls + 1, 0, false),

@@ -1,9 +1,11 @@
 //! What the window and the actions pass to each other, beyond the fold's views.
 
+use std::path::PathBuf;
+
 use lens_protocol::dialect::{Binding, Version};
 use lens_protocol::model::TaskState;
 use lens_protocol::problem::Problem;
-use lens_protocol::view::{Digest, Interface, Millis, Size, TargetKind};
+use lens_protocol::view::{Digest, Interface, Millis, SignInMethod, Size, TargetKind};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -39,6 +41,9 @@ pub struct AgentEntry {
     pub version: Option<String>,
     pub demo: bool,
     pub reach: Reach,
+    pub signed_in: bool,
+    /// Its TLS certificate is not verified.
+    pub insecure: bool,
 }
 
 /// How the latest attempt to connect went, since the app started.
@@ -168,6 +173,41 @@ pub struct AgentOptions {
     pub extensions: Vec<String>,
     /// Encode files twice, as version 0.3 of the Python SDK expects over HTTP+JSON and gRPC.
     pub double_base64: bool,
+    #[serde(default)]
+    pub tls: TlsOptions,
+}
+
+/// The files are PEM.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct TlsOptions {
+    /// Trusted beside the system's roots.
+    pub ca_file: Option<PathBuf>,
+    /// The client's.
+    pub certificate_file: Option<PathBuf>,
+    /// Null if the key is in the certificate's file.
+    pub key_file: Option<PathBuf>,
+    /// Skip the verification of the agent's certificate.
+    pub insecure: bool,
+}
+
+#[derive(Debug, Clone, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct SignInView {
+    /// Those in use, with `KEPT_SECRET` in place of each secret.
+    pub methods: Vec<SignInMethod>,
+    pub is_in_keychain: bool,
+    /// What went wrong in keeping them.
+    pub warning: Option<String>,
+    /// Set, to the reason, if secrets can be kept in memory only.
+    pub no_keychain: Option<String>,
+}
+
+/// Where the user is to go in the browser, and the code to confirm there.
+#[derive(Debug, Clone, Serialize, Type)]
+pub struct SignInPrompt {
+    pub url: String,
+    pub code: Option<String>,
 }
 
 /// The end of an attempt to connect. The agent's view in the recording says what was found.

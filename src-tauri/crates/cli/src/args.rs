@@ -197,6 +197,12 @@ pub enum CardCommand {
         /// Ask the agent for its extended card
         #[arg(long)]
         extended: bool,
+        /// Verify its signature, and exit 1 unless that is valid for all of the card
+        #[arg(long, conflicts_with = "extended")]
+        verify: bool,
+        /// The JWK set to verify with [default: the one that the card names]
+        #[arg(long, value_name = "URL|FILE", requires = "verify")]
+        keys: Option<String>,
         #[command(flatten)]
         agent: Agent,
     },
@@ -226,14 +232,6 @@ pub struct Agent {
     /// Encode files twice, as version 0.3 of the Python SDK expects over rest and grpc
     #[arg(long)]
     pub double_base64: bool,
-    #[arg(long, value_name = "TOKEN", env = "A2ACLI_BEARER", hide_env_values = true)]
-    pub bearer: Option<String>,
-    /// Sent where the card says, or as X-API-Key
-    #[arg(long, value_name = "KEY", env = "A2ACLI_API_KEY", hide_env_values = true)]
-    pub api_key: Option<String>,
-    /// Add a header; repeatable
-    #[arg(long, value_name = "K:V")]
-    pub svc_param: Vec<String>,
     /// Give up after this long, such as 30s or 2m
     #[arg(long, value_name = "DURATION", value_parser = duration, env = "A2ACLI_TIMEOUT")]
     pub timeout: Option<Duration>,
@@ -243,6 +241,8 @@ pub struct Agent {
     /// Create this recording, or add to it
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
+    #[command(flatten)]
+    pub sign_in: crate::sign_in::SignIn,
 }
 
 #[derive(Args)]

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use clap::ArgMatches;
 use lens_app::types::{AgentOptions, ReceiverSettings};
-use lens_app::{Credentials, Folders, Follow, Job, Link, Receiver, Reference, Session};
+use lens_app::{Folders, Follow, Job, Link, Receiver, Reference, Session};
 use lens_protocol::encode::{Call, ListFilter, SendOptions};
 use lens_protocol::model::PushConfig;
 use lens_protocol::problem::{Problem, ProblemKind};
 use lens_protocol::rules::Severity;
+use lens_protocol::view::SignatureStatus;
 
 use crate::args::{Agent, CardCommand, Format, PushConfigCommand, Script, Send, TaskCommand};
 use crate::printer::Printer;
@@ -16,7 +17,7 @@ use crate::signals::interruption;
 use crate::text::{Page, print};
 use crate::{message, recordings, show};
 
-fn reference(agent: &Agent) -> Result<Reference, Problem> {
+async fn reference(agent: &Agent, job: &Job) -> Result<Reference, Problem> {
     let options = AgentOptions {
         bindings: agent.transport.clone(),
         version: agent.a2a_version,
@@ -25,13 +26,12 @@ fn reference(agent: &Agent) -> Result<Reference, Problem> {
         tenant: agent.tenant.clone(),
         extensions: agent.extension.clone(),
         double_base64: agent.double_base64,
+        tls: agent.sign_in.tls(),
     };
-    let credentials = Credentials::new(agent.bearer.as_deref(), agent.api_key.as_deref(), &agent.svc_param)?;
-    Reference::new(
-        agent.agent_card.as_ref().or(agent.endpoint.as_ref()).map_or("", String::as_str),
-        options,
-        credentials,
-    )
+    agent
+        .sign_in
+        .reference(job, agent.agent_card.as_ref().or(agent.endpoint.as_ref()).map_or("", String::as_str), options)
+        .await
 }
 
 /// Runs the work in a recording, which it finishes however the work ends.
@@ -40,7 +40,7 @@ pub async fn recorded(
     printer: &Printer,
     work: impl AsyncFnOnce(&Job, &Reference) -> Result<(), Problem>,
 ) -> Result<(), Problem> {
-    let reference = reference(agent)?;
+    let reference = reference(agent, &Job::start(&Session::scratch()?, agent.timeout)).await?;
     let key = if agent.record.is_some() { recordings::fingerprint_key() } else { Folders::random_key() };
     let session = Session::record(agent.record.as_deref(), &key, Arc::default(), Box::new(printer.clone()))?;
     let first = session.view(None, |moment| moment.position()) + 1;
@@ -102,23 +102,32 @@ async fn take_turn(link: &Link, job: &Job, call: &Call, follow: Follow, printer:
     Ok(())
 }
 
-pub async fn card(CardCommand::Get { extended, agent }: CardCommand, format: Format) -> Result<(), Problem> {
+/// Returns false if a signature was to be verified, and is not valid.
+pub async fn card(
+    CardCommand::Get { extended, verify, keys, agent }: CardCommand,
+    format: Format,
+) -> Result<bool, Problem> {
     if extended {
-        return call_once(&agent, format, Call::ExtendedCard).await;
+        return call_once(&agent, format, Call::ExtendedCard).await.map(|()| true);
     }
+    let mut is_verified = true;
     recorded(&agent, &Printer::new(format, false, false), async |job, reference| {
         let found = reference.read_card(job).await?;
         let mut page = Page::default();
+        let signature = if verify { Some(reference.verify_card(job, keys.as_deref()).await?) } else { None };
+        is_verified = signature.as_ref().is_none_or(|signature| signature.status == SignatureStatus::Valid);
         match format {
+            Format::Json if verify => print(format!("{}\n", serde_json::json!({ "signature": signature })).as_bytes()),
             Format::Json => print(
                 &[lens_protocol::json::without_bom(&job.session().content(&found.json)?).trim_ascii(), b"\n"].concat(),
             ),
-            Format::Text => page.card(&found.card),
+            Format::Text => page.card(&found.card, signature.as_ref()),
         }
         page.print();
         Ok(())
     })
-    .await
+    .await?;
+    Ok(is_verified)
 }
 
 pub async fn send(send: Send, format: Format, matches: &ArgMatches) -> Result<(), Problem> {

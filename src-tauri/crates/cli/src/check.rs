@@ -55,14 +55,7 @@ pub async fn check(Check { file, text, agent }: Check, format: Format) -> Result
         let first = job.session().view(None, |moment| moment.position()) + 1;
         check::run(&*Link::connect(job, reference).await?, job, text.as_deref()).await?;
         has_errors = report(job.session(), first, format);
-        let verdicts = job.session().view(None, |moment| moment.verdicts());
-        // An agent that answered nothing has not passed.
-        match verdicts.iter().all(|verdict| verdict.result == VerdictResult::Inconclusive) {
-            true => Err(Problem::new(lens_protocol::problem::ProblemKind::SignIn, "Nothing could be checked")
-                .cause(verdicts.first().map_or("", |verdict| &verdict.detail))
-                .remedy("Give credentials, or more time.")),
-            false => Ok(()),
-        }
+        Ok(())
     })
     .await?;
     Ok(has_errors)

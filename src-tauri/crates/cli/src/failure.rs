@@ -36,6 +36,10 @@ fn as_flags(fix: &Fix) -> String {
             format!("--transport {}, with the address as --endpoint and no --agent-card", binding.name())
         }
         Fix::FollowCard => "leaving out --a2a-version, --transport and --endpoint".into(),
+        Fix::SignIn => "--bearer, --api-key, --basic, --oauth or --token-command".into(),
+        Fix::Certificates => {
+            "--cacert for a private authority, or --cert and --cert-key for a client certificate".into()
+        }
         Fix::DoubleBase64 => "--double-base64".into(),
         Fix::Browse { url } => format!("opening {} in a browser", quoted(url)),
     }

@@ -13,6 +13,7 @@ mod printer;
 mod recordings;
 mod registry;
 mod show;
+mod sign_in;
 mod signals;
 mod text;
 
@@ -40,7 +41,9 @@ pub fn main(page_template: &str) -> ExitCode {
 
 async fn run(command: Command, format: Format, matches: &ArgMatches, page_template: &str) -> Result<ExitCode, Problem> {
     match command {
-        Command::Card(command) => calls::card(command, format).await?,
+        Command::Card(command) => {
+            return calls::card(command, format).await.map(|is_verified| u8::from(!is_verified).into());
+        }
         Command::Send(send) => calls::send(send, format, matches.subcommand_matches("send").unwrap_or(matches)).await?,
         Command::Task(command) => calls::task(command, format).await?,
         Command::Registry { location, search } => registry::list(&location, &search, format).await?,

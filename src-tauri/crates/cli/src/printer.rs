@@ -130,11 +130,7 @@ impl State {
                 Update::Task(task) if !self.wraps => writer.task(task),
                 update => writer.update(update),
             },
-            Reply::Tasks(list) => Json::object([
-                ("tasks", Json::Array(list.tasks.iter().map(|task| writer.task(task)).collect())),
-                ("nextPageToken", list.next_page_token.as_deref().unwrap_or_default().into()),
-                ("totalSize", list.total.into()),
-            ]),
+            Reply::Tasks(list) => writer.task_list(list, None),
             Reply::PushConfigs(configs) => {
                 let mut configs = configs.iter().map(|config| writer.push_config(config, heard.task_id));
                 match heard.operation {
@@ -168,7 +164,7 @@ impl State {
             },
             Reply::Tasks(list) => self.task_list(list),
             Reply::PushConfigs(configs) => self.push_configs(configs),
-            Reply::Card(card) => self.page.card(card),
+            Reply::Card(card) => self.page.card(card, None),
             Reply::Deleted => self.page.field("Deleted", "yes"),
             Reply::Error(_) => {}
         }

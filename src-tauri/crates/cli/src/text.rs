@@ -9,7 +9,7 @@ use std::io::Write;
 use lens_protocol::json::Expanded;
 use lens_protocol::model::{Part, Role};
 use lens_protocol::query::{ContentLine, PartLine};
-use lens_protocol::view::Card;
+use lens_protocol::view::{Card, Signature};
 
 /// A reader that has gone away, as `head` does, ends nothing: the recording is still to be finished.
 pub fn print(bytes: &[u8]) {
@@ -117,7 +117,7 @@ impl Page {
         self.optional(label, Some(items.join(", ")).filter(|joined| !joined.is_empty()));
     }
 
-    pub fn card(&mut self, card: &Card) {
+    pub fn card(&mut self, card: &Card, signature: Option<&Signature>) {
         self.field("Name", &card.name);
         self.optional("Description", card.description.as_ref());
         self.optional("Version", card.version.as_ref());
@@ -151,10 +151,29 @@ impl Page {
         }
         self.list("Input modes", &card.input_modes);
         self.list("Output modes", &card.output_modes);
-        self.optional(
-            "Signatures",
-            (card.signature_count > 0).then(|| format!("{}, not verified", card.signature_count)),
-        );
+        match signature {
+            Some(signature) => {
+                self.field(
+                    "Signature",
+                    format!(
+                        "{}. {}",
+                        serde_json::json!(signature.status).as_str().unwrap_or_default(),
+                        signature.summary
+                    ),
+                );
+                self.optional("Signed form", signature.form.as_ref());
+                let caveat = if signature.key_source == signature.key_url {
+                    " (named by the card itself, so it does not show who published it)"
+                } else {
+                    ""
+                };
+                self.optional("Key from", signature.key_source.as_ref().map(|source| format!("{source}{caveat}")));
+            }
+            None => self.optional(
+                "Signatures",
+                (card.signature_count > 0).then(|| format!("{}, not verified", card.signature_count)),
+            ),
+        }
         for skill in &card.skills {
             self.gap();
             self.field("Skill", format!("{} ({})", skill.name, skill.id));

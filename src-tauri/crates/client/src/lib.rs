@@ -3,29 +3,27 @@
 
 mod failure;
 mod reading;
+mod transport;
 
-use std::sync::OnceLock;
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::sync::Arc;
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use bytes::Bytes;
 pub use failure::ending_of;
 use http_body_util::BodyExt;
 use lens_protocol::encode::WireRequest;
-use lens_protocol::endpoint::is_loopback;
+
 use lens_protocol::frame::{
     EndReason, Ending, Frame, FrameKind, Headers, RequestContext, RequestHead, ResponseHead, header,
 };
 pub use reading::Reading;
+pub use transport::{PROXY_LOOPBACK_VARIABLE, Transport};
 
 use lens_protocol::grpc::is_grpc;
 use reqwest::header::HeaderMap;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
-use url::Url;
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
-/// Set by `a2a-lens run`, whose proxy is to see calls to loopback too.
-pub const PROXY_LOOPBACK_VARIABLE: &str = "A2A_LENS_PROXY_LOOPBACK";
 const USER_AGENT: &str = concat!("a2a-lens/", env!("CARGO_PKG_VERSION"));
 
 /// Takes the frames of an exchange, in order. While it waits, nothing more is read from the agent.
@@ -43,6 +41,7 @@ pub struct Exchange {
     /// The caller's, for a stream that has said all that it will.
     pub leave: CancellationToken,
     pub deadline: Option<Instant>,
+    pub transport: Arc<Transport>,
 }
 
 /// Microseconds since 1970.
@@ -50,37 +49,31 @@ pub fn now() -> i64 {
     SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_micros() as i64)
 }
 
-/// One pool of connections for each kind of destination, made when first needed.
-fn pool(url: &Url, grpc: bool) -> Result<reqwest::Client, Ending> {
-    static POOLS: [OnceLock<Result<reqwest::Client, Ending>>; 8] = [const { OnceLock::new() }; 8];
-    let (tls, loopback) = (url.scheme() == "https", is_loopback(url));
-    let build = || {
-        let mut builder = reqwest::Client::builder()
-            .redirect(reqwest::redirect::Policy::none())
-            .retry(reqwest::retry::never())
-            .connect_timeout(CONNECT_TIMEOUT)
-            // Under the five seconds after which uvicorn and Node close an idle connection, perhaps as a message leaves.
-            .pool_idle_timeout(Duration::from_secs(3));
-        if !tls {
-            // Reading the system's roots takes longer than a whole call on loopback.
-            builder = builder.tls_certs_only([]);
-        }
-        if grpc {
-            builder = builder.http2_prior_knowledge().http2_adaptive_window(true).no_gzip();
-        }
-        if loopback && std::env::var_os(PROXY_LOOPBACK_VARIABLE).is_none() {
-            builder = builder.no_proxy();
-        }
-        builder.build().map_err(|error| failure::ending(&error))
-    };
-    POOLS[usize::from(tls) | usize::from(loopback) << 1 | usize::from(grpc) << 2].get_or_init(build).clone()
-}
-
 pub fn headers_of(map: &HeaderMap) -> Headers {
     map.iter().map(|(name, value)| (name.to_string(), String::from_utf8_lossy(value.as_bytes()).into_owned())).collect()
 }
 
+impl FrameSink for std::sync::Mutex<Vec<Frame>> {
+    async fn deliver(&self, frames: Vec<Frame>) {
+        self.lock().unwrap_or_else(std::sync::PoisonError::into_inner).extend(frames);
+    }
+}
+
 impl Exchange {
+    /// One that nothing interrupts.
+    pub fn new(number: u32, request: WireRequest, context: RequestContext) -> Self {
+        Self {
+            number,
+            request,
+            context,
+            expects_stream: false,
+            stop: Default::default(),
+            leave: Default::default(),
+            deadline: None,
+            transport: Transport::usual(),
+        }
+    }
+
     /// Returns the body, as it was before masking, if the answer was one whole body.
     pub async fn run(mut self, sink: &impl FrameSink) -> Option<Bytes> {
         if header(&self.request.headers, "user-agent").is_none() {
@@ -91,7 +84,11 @@ impl Exchange {
             method: self.request.method.into(),
             url: self.request.url.to_string(),
             headers: self.request.headers.clone(),
-            context: self.context.clone(),
+            context: RequestContext {
+                certificate: self.transport.certificate.clone(),
+                insecure: self.transport.insecure,
+                ..self.context.clone()
+            },
         };
         sink.deliver(vec![self.frame(FrameKind::Request(head.into()), body.clone())]).await;
 
@@ -127,7 +124,7 @@ impl Exchange {
     async fn receive(&self, body: Bytes, reading: &mut Reading, sink: &impl FrameSink) -> Result<Ending, Ending> {
         let WireRequest { method, url, headers, .. } = &self.request;
         let method = method.parse().expect("methods are constants");
-        let mut request = pool(url, is_grpc(headers))?.request(method, url.clone());
+        let mut request = self.transport.pool(url, is_grpc(headers))?.request(method, url.clone());
         for (name, value) in headers {
             request = request.header(name, value);
         }

@@ -38,11 +38,22 @@ pub fn ending(ending: &Ending, url: &str) -> Option<Problem> {
             "No connection could be made".into(),
             "Check the address, your network, and any firewall or proxy in between.",
         ),
+        _ if ["CertificateRequired", "BadCertificate", "UnknownCA", "CertificateUnknown"]
+            .iter()
+            .any(|alert| ending.detail.contains(&format!("alert: {alert}"))) =>
+        {
+            (
+                ProblemKind::SignIn,
+                format!("{host} wants a client certificate that it trusts"),
+                "It ended the TLS handshake".into(),
+                "Give a certificate and its key, signed by an authority that the agent accepts.",
+            )
+        }
         EndReason::Tls if ending.detail.contains("certificate") => (
             Unreachable,
             format!("Could not trust {host}"),
             "Its TLS certificate was not accepted".into(),
-            "Use the name that the certificate is for, or add the authority that signed it to the system's trust store.",
+            "Use the name that the certificate is for, or give the certificate of the authority that signed it.",
         ),
         EndReason::Tls => (
             Unreachable,
@@ -168,7 +179,7 @@ pub fn response(head: &ResponseHead, body: &[u8], why: &str, operation: Operatio
 pub fn sign_in(cause: String) -> Problem {
     Problem::new(ProblemKind::SignIn, "The agent wants you to sign in")
         .cause(cause)
-        .remedy("Give credentials that it accepts: in the address (user:password@ or ?key=), or with --bearer or --api-key on the command line.")
+        .remedy("Sign in with credentials that it accepts.")
 }
 
 pub fn wrong_push_token() -> Problem {

@@ -72,6 +72,12 @@ pub struct RequestContext {
     /// For a download, the URL as its part spells it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub part_url: Option<String>,
+    /// The start of the SHA-256 of the client certificate's file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub certificate: Option<String>,
+    /// The server's certificate was not verified.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub insecure: bool,
     /// Set for a call that checks the agent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub probe: Option<Probe>,
@@ -119,6 +125,8 @@ impl RequestHead {
 pub enum Purpose {
     Card,
     Download,
+    /// The keys with which to verify the card of the agent at the context's address.
+    Keys,
     /// Events that were imported without their request.
     SavedStream,
     Webhook,

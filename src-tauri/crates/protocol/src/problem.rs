@@ -42,6 +42,10 @@ pub enum Fix {
     /// Drop the chosen version, binding and endpoint.
     FollowCard,
     DoubleBase64,
+    /// Open the sign-in form. It is for the window to do, not for `apply_fix`.
+    SignIn,
+    /// Open the TLS settings, likewise.
+    Certificates,
     /// Open a page, such as one for signing in, in the browser.
     Browse {
         url: String,

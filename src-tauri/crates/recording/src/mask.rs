@@ -1,14 +1,21 @@
 //! Replaces secrets with as many asterisks before a frame is stored, and marks where.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 
 use hmac::{Hmac, KeyInit, Mac};
-use lens_protocol::frame::{Frame, FrameKind, Headers, Mask};
+use lens_protocol::decode::{Reader, read_card, recognise};
+use lens_protocol::frame::{Frame, FrameKind, Headers, Mask, RequestHead};
+use lens_protocol::grpc::is_grpc;
 use memchr::memmem;
+use percent_encoding::percent_decode_str;
 use sha2::Sha256;
 
 /// A shorter secret would match ordinary text, so it is masked only in the header or parameter that carries it.
 const SHORTEST_SEARCHED: usize = 8;
+/// Each is searched for in every frame, so the oldest make way, as tokens that a tap has seen come and go.
+const MAX_SECRETS: usize = 512;
+const MAX_CARD_BYTES: usize = 4 << 20;
 const SECRET_WORDS: [&str; 10] =
     ["auth", "authorization", "token", "secret", "password", "key", "apikey", "credential", "signature", "cookie"];
 /// Azure's names for a key and for a signature in a query.
@@ -29,7 +36,7 @@ pub fn is_secret_parameter(name: &str) -> bool {
 #[derive(Clone)]
 pub struct Masker {
     key: Hmac<Sha256>,
-    secrets: Vec<String>,
+    secrets: VecDeque<memmem::Finder<'static>>,
     /// Headers and parameters that a card declares as keys, in lower case.
     declared: Vec<String>,
 }
@@ -37,25 +44,31 @@ pub struct Masker {
 impl Masker {
     pub fn new(fingerprint_key: &[u8]) -> Self {
         let key = Hmac::new_from_slice(fingerprint_key).expect("HMAC takes a key of any length");
-        Self { key, secrets: Vec::new(), declared: Vec::new() }
+        Self { key, secrets: VecDeque::new(), declared: Vec::new() }
     }
 
     /// Masks the value wherever it appears from now on, also as JSON or a URL would escape it.
     pub fn add_secret(&mut self, secret: &str) {
         let quoted = serde_json::Value::from(secret).to_string();
         let in_query: String = url::form_urlencoded::byte_serialize(secret.as_bytes()).collect();
-        for form in [secret, &quoted[1..quoted.len() - 1], &secret.replace('/', "\\/"), &in_query] {
-            if secret.len() >= SHORTEST_SEARCHED
-                && secret.contains(|mark| mark != '*')
-                && !self.secrets.iter().any(|known| known == form)
-            {
-                self.secrets.push(form.to_owned());
-            }
+        if secret.len() < SHORTEST_SEARCHED || secret.bytes().all(|mark| mark == b'*') {
+            return;
         }
+        for form in [secret, &quoted[1..quoted.len() - 1], &secret.replace('/', "\\/"), &in_query] {
+            let known = self
+                .secrets
+                .iter()
+                .rposition(|known| known.needle() == form.as_bytes())
+                .and_then(|index| self.secrets.remove(index));
+            self.secrets.push_back(known.unwrap_or_else(|| memmem::Finder::new(form).into_owned()));
+        }
+        self.secrets.drain(..self.secrets.len().saturating_sub(MAX_SECRETS));
     }
 
     pub fn declare_key(&mut self, name: &str) {
-        self.declared.push(name.to_ascii_lowercase());
+        if !self.is_declared(name) {
+            self.declared.push(name.to_ascii_lowercase());
+        }
     }
 
     pub fn mask(&mut self, frame: &mut Frame) {
@@ -66,8 +79,12 @@ impl Masker {
                 for (name, value) in &head.headers {
                     self.secret_in_header(name, value).into_iter().for_each(|span| self.add_secret(&value[span]));
                 }
-                self.mask_headers(&mut head.headers, masks);
                 let spans = self.secrets_in_url(&head.url);
+                spans
+                    .iter()
+                    .for_each(|span| self.add_secret(&percent_decode_str(&head.url[span.clone()]).decode_utf8_lossy()));
+                self.learn_push_secrets(head, &frame.bytes);
+                self.mask_headers(&mut head.headers, masks);
                 self.mask_text(&mut head.url, "url", spans, masks);
             }
             FrameKind::Response(head) => self.mask_headers(&mut head.headers, masks),
@@ -75,11 +92,29 @@ impl Masker {
                 self.mask_headers(&mut ending.trailers, masks);
                 self.mask_text(&mut ending.detail, "detail", Vec::new(), masks);
             }
-            FrameKind::Body | FrameKind::Event => {}
+            FrameKind::Body => self.learn_declared_keys(&frame.bytes),
+            FrameKind::Event => {}
         }
         if let Some(masked) = self.masked(&frame.bytes, "bytes", Vec::new(), masks) {
             frame.bytes = masked.into();
         }
+    }
+
+    fn learn_push_secrets(&mut self, head: &RequestHead, body: &[u8]) {
+        let may_hold_config = is_grpc(&head.headers)
+            || head.url.contains("ushNotification")
+            || ["ushNotification", "ush_notification"].iter().any(|word| memmem::find(body, word.as_bytes()).is_some());
+        if may_hold_config {
+            recognise(head, body).asked.push_secrets.iter().for_each(|secret| self.add_secret(secret));
+        }
+    }
+
+    /// From any card that passes, whoever asked for it.
+    pub fn learn_declared_keys(&mut self, body: &[u8]) {
+        let card = (body.len() <= MAX_CARD_BYTES && memmem::find(body, b"chemes").is_some())
+            .then(|| read_card(&mut Reader::default(), body));
+        let schemes = card.into_iter().flatten().flat_map(|card| card.security_schemes);
+        schemes.filter_map(|scheme| scheme.api_key).for_each(|place| self.declare_key(&place.name));
     }
 
     fn is_declared(&self, name: &str) -> bool {
@@ -131,7 +166,7 @@ impl Masker {
         masks: &mut Vec<Mask>,
     ) -> Option<Vec<u8>> {
         for secret in &self.secrets {
-            spans.extend(memmem::find_iter(bytes, secret).map(|start| start..start + secret.len()));
+            spans.extend(secret.find_iter(bytes).map(|start| start..start + secret.needle().len()));
         }
         spans.retain(|span| !span.is_empty());
         spans.sort_by_key(|span| (span.start, span.end));

@@ -1,5 +1,6 @@
 //! The A2A servers inside A2A Lens. They listen on loopback unless told otherwise.
 
+mod callback;
 pub mod capture;
 mod demo;
 mod host;
@@ -7,6 +8,7 @@ mod listen;
 pub mod push;
 mod stand_in;
 
+pub use callback::serve_callback;
 pub use demo::{DEMO_ANSWER, DEMO_REQUEST, serve_demo};
 pub use listen::{Guests, Server};
 pub use stand_in::serve_stand_in;

@@ -8,7 +8,7 @@ use lens_protocol::view::{AgentView, Content};
 
 use super::Lens;
 use crate::address::Address;
-use crate::credentials::Credentials;
+use crate::credentials::{Credentials, is_same_server};
 use crate::jobs::Job;
 use crate::library::SavedAgent;
 use crate::link::Link;
@@ -21,7 +21,9 @@ use crate::types::{AgentEntry, AgentOptions, Connected, Reach, RecordingId};
 #[derive(Default)]
 pub struct KnownAgent {
     reached: Option<bool>,
-    credentials: Credentials,
+    /// What was typed as part of its address.
+    pub typed: Credentials,
+    pub signed_in: Option<super::sign_in::SignedIn>,
     /// Until it has connected with them, and they are saved.
     options: Option<AgentOptions>,
 }
@@ -33,16 +35,18 @@ impl Lens {
     }
 
     pub fn agents(&self) -> Vec<AgentEntry> {
-        let known = self.known_agents.lock();
-        let entry = |SavedAgent { address, name, version, demo, .. }| {
+        let (settings, known) = (self.library.settings().unwrap_or_default(), self.known_agents.lock());
+        let entry = |SavedAgent { address, name, version, demo, options, .. }| {
             let reach = match known.get(&address).and_then(|known| known.reached) {
                 None => Reach::Untried,
                 Some(true) => Reach::Reached,
                 Some(false) => Reach::Failed,
             };
-            AgentEntry { address, name, version, demo, reach }
+            let signed_in = settings.in_keychain.contains(&address)
+                || known.get(&address).is_some_and(|known| known.signed_in.is_some());
+            AgentEntry { address, name, version, demo, reach, signed_in, insecure: options.tls.insecure }
         };
-        self.saved_agents().into_iter().map(entry).collect()
+        settings.agents.iter().cloned().map(entry).collect()
     }
 
     /// What the recording knows of the agent, with the interface that a call would use.
@@ -60,7 +64,8 @@ impl Lens {
         Ok(AgentView { interface, ..view })
     }
 
-    pub fn forget_agent(&self, address: &str) -> Result<(), Problem> {
+    pub async fn forget_agent(&self, address: &str) -> Result<(), Problem> {
+        self.sign_out(address).await?;
         self.known_agents.lock().remove(address);
         self.library.change_settings(|settings| settings.agents.retain(|agent| agent.address != address))?;
         self.library_changed();
@@ -74,8 +79,13 @@ impl Lens {
         chosen.or_else(saved).unwrap_or_default()
     }
 
-    fn reference(&self, address: &str) -> Result<Reference, Problem> {
-        let credentials = self.known_agents.lock().get(address).map(|known| known.credentials.clone());
+    pub(super) fn reference(&self, address: &str) -> Result<Reference, Problem> {
+        let credentials = self.known_agents.lock().get(address).map(|known| {
+            let mut credentials =
+                known.signed_in.as_ref().map(|signed_in| signed_in.credentials.clone()).unwrap_or_default();
+            credentials.include(known.typed.clone());
+            credentials
+        });
         Reference::new(address, self.options_for(address), credentials.unwrap_or_default())
     }
 
@@ -89,7 +99,7 @@ impl Lens {
             Address::parse(typed)?
         };
         let address = self.wake_if_demo(address.name()).await?;
-        self.known_agents.lock().entry(address.clone()).or_default().credentials.include(credentials);
+        self.known_agents.lock().entry(address.clone()).or_default().typed.include(credentials);
         let recording = recording.map_or_else(|| self.new_recording(), Ok)?;
         let link = self.link_afresh(&self.session(&recording)?, &address).await;
         let interface = link.as_ref().ok().map(|link| link.interface());
@@ -103,12 +113,15 @@ impl Lens {
         address: &str,
         options: AgentOptions,
     ) -> Result<Connected, Problem> {
-        let credentials = self.reference(&Address::parse(address)?.0.name())?.credentials;
-        let Reference { place, options, credentials } = Reference::new(address, options, credentials)?;
+        let Reference { place, options, credentials, .. } = Reference::new(address, options, Credentials::default())?;
         let address = place.name();
-        self.known_agents
-            .lock()
-            .insert(address.clone(), KnownAgent { reached: None, credentials, options: Some(options) });
+        {
+            let mut agents = self.known_agents.lock();
+            let known = agents.entry(address.clone()).or_default();
+            known.typed.include(credentials);
+            (known.reached, known.options) = (None, Some(options));
+        }
+        self.sessions.lock().values().for_each(|session| drop(session.links.lock().remove(&address)));
         self.connect(recording, &address).await
     }
 
@@ -126,7 +139,7 @@ impl Lens {
             Fix::WithoutCard { binding } => (options.without_card, options.bindings) = (true, vec![binding]),
             Fix::FollowCard => (options.bindings, options.version, options.endpoint) = (Vec::new(), None, None),
             Fix::DoubleBase64 => options.double_base64 = true,
-            Fix::Browse { .. } => {}
+            Fix::Browse { .. } | Fix::SignIn | Fix::Certificates => {}
         }
         self.set_options(recording, address, options).await
     }
@@ -150,6 +163,7 @@ impl Lens {
 
     async fn link_afresh(&self, session: &Arc<Session>, address: &str) -> Result<Arc<Link>, Problem> {
         session.links.lock().remove(address);
+        self.recall_sign_in(address).await;
         let link = Link::connect(&Job::start(session, None), &self.reference(address)?).await;
         self.known_agents.lock().entry(address.into()).or_default().reached = Some(link.is_ok());
         if let Ok(link) = &link {
@@ -178,6 +192,26 @@ impl Lens {
     /// Downloads a URL part into the recording.
     pub async fn fetch_url(&self, recording: &RecordingId, url: &str) -> Result<Content, Problem> {
         self.wake_if_demo(crate::web_url(url)?.origin().ascii_serialization()).await?;
-        self.session(recording)?.download(url).await
+        let (session, target) = (self.session(recording)?, crate::web_url(url)?);
+        let is_home = |address: &String| url::Url::parse(address).is_ok_and(|home| is_same_server(&home, &target));
+        let link = session
+            .links
+            .lock()
+            .values()
+            .find(|link| is_same_server(&link.route.lock().url, &target))
+            .map(|link| link.reference.address());
+        let owner = link.or_else(|| {
+            session.view(None, |moment| moment.overview().agents).into_iter().map(|agent| agent.address).find(is_home)
+        });
+        if let Some(owner) = &owner {
+            self.recall_sign_in(owner).await;
+        }
+        let owner = owner.map(|owner| self.reference(&owner)).transpose()?;
+        session.download(url, owner.as_ref()).await
+    }
+
+    /// `keys` is a URL or a file; without it, they are fetched from where the card says.
+    pub async fn verify_card(&self, recording: &RecordingId, address: &str, keys: Option<&str>) -> Result<(), Problem> {
+        self.reference(address)?.verify_card(&Job::start(&self.session(recording)?, None), keys).await.map(drop)
     }
 }

@@ -3,13 +3,13 @@
 use lens_client::Exchange;
 use lens_protocol::decode::recognise;
 use lens_protocol::encode::WireRequest;
-use lens_protocol::frame::{RequestContext, RequestHead};
+use lens_protocol::frame::{Purpose, RequestContext, RequestHead};
 use lens_protocol::grpc::{self, Direction};
 use lens_protocol::problem::{Problem, ProblemKind};
 use lens_protocol::view::RequestDraft;
 
 use super::Lens;
-use crate::address::{Address, web_url};
+use crate::address::web_url;
 use crate::check;
 use crate::credentials::{self, may_follow};
 use crate::jobs::Job;
@@ -54,41 +54,36 @@ impl Lens {
     ) -> Result<(), Problem> {
         let session = self.session(recording)?;
         let (RequestHead { context, .. }, with_credentials) = (session.request(exchange)?.1, draft.with_credentials);
-        let mut request = request_of(draft)?;
-        if let Some(address) = context.address.as_deref().filter(|_| with_credentials) {
-            let link = self.link(&session, address).await?;
-            let home = if let Address::Web(typed) = &link.reference.place {
-                typed.clone()
-            } else {
-                link.route.lock().url.clone()
-            };
-            if !may_follow(&home, &request.url) && !may_follow(&link.route.lock().url, &request.url) {
-                return Err(Problem::new(ProblemKind::SignIn, "Your credentials are not for that address")
-                    .cause(format!("You gave them for {address}. Nothing was sent."))
-                    .remedy("Send it without them, or type a header of your own."));
-            }
-            link.reference.credentials.apply(&mut request, link.card.as_ref());
-        }
-        session.check_writable()?;
-        let (job, context) = (
-            Job::start(&session, None),
-            RequestContext {
-                address: context.address,
-                purpose: context.purpose,
-                part_url: context.part_url,
-                ..Default::default()
-            },
-        );
+        let request = request_of(draft)?;
+        let purpose = context.purpose.filter(|purpose| *purpose != Purpose::Keys);
+        let context =
+            RequestContext { address: context.address, purpose, part_url: context.part_url, ..Default::default() };
         let head = RequestHead {
             method: request.method.into(),
             url: request.url.to_string(),
             headers: request.headers.clone(),
             context: context.clone(),
         };
-        let expects_stream = recognise(&head, &request.body).operation.streams();
-        let (number, stop) = (session.next_exchange(&job), job.progress.stop.clone());
-        let exchange =
-            Exchange { number, request, context, expects_stream, stop, leave: Default::default(), deadline: None };
+        let (job, expects_stream) = (Job::start(&session, None), recognise(&head, &request.body).operation.streams());
+        let mut exchange = Exchange { expects_stream, ..job.exchange(request, context) };
+        if let Some(address) = &head.context.address {
+            self.recall_sign_in(address).await;
+            let (reference, link) = (self.reference(address)?, session.links.lock().get(address).cloned());
+            let homes = [reference.home()].into_iter().chain(link.as_ref().map(|link| link.route.lock().url.clone()));
+            match (homes.into_iter().any(|home| may_follow(&home, &exchange.request.url)), with_credentials) {
+                (true, true) => {
+                    reference.authorize(&job, &mut exchange, link.as_ref().and_then(|link| link.card.as_ref())).await?
+                }
+                (true, false) => exchange.transport = reference.transport,
+                (false, true) => {
+                    return Err(Problem::new(ProblemKind::SignIn, "Your credentials are not for that address")
+                        .cause(format!("You gave them for {address}. Nothing was sent."))
+                        .remedy("Send it without them, or type a header of your own."));
+                }
+                (false, false) => {}
+            }
+        }
+        session.check_writable()?;
         // How it goes is in the recording.
         tokio::spawn(async move { job.session.exchange(exchange).await.map(drop) });
         Ok(())

@@ -35,7 +35,7 @@ impl Lens {
         // Every failure from here on is a row in the recording.
         tokio::spawn(async move {
             say(&link, &job, DEMO_REQUEST).await?;
-            job.wait(tokio::time::sleep(std::time::Duration::from_millis(600))).await?;
+            job.finish(tokio::time::sleep(std::time::Duration::from_millis(600))).await?;
             say(&link, &job, DEMO_ANSWER).await
         });
         Ok(connected)

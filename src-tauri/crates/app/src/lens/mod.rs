@@ -9,8 +9,10 @@ mod messages;
 mod recordings;
 mod replay;
 mod services;
+mod sign_in;
 mod tasks;
 
+pub use sign_in::KEPT_SECRET;
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -38,6 +40,7 @@ pub struct Lens {
     captures: Mutex<Vec<captures::Running>>,
     /// By address.
     known_agents: Mutex<HashMap<String, agents::KnownAgent>>,
+    sign_in_attempt: Arc<Mutex<Option<sign_in::Attempt>>>,
     attachments: Attachments,
     demo: tokio::sync::OnceCell<Server>,
     stand_ins: Mutex<Vec<(StandIn, Server)>>,
@@ -59,6 +62,7 @@ impl Lens {
             sessions: Default::default(),
             captures: Default::default(),
             known_agents: Default::default(),
+            sign_in_attempt: Default::default(),
             attachments: Default::default(),
             demo: Default::default(),
             stand_ins: Default::default(),

@@ -21,7 +21,26 @@ impl Reader {
         // A card that states no version may be of 0.1, which asks for least.
         let stated = json.str_at("protocolVersion").and_then(Version::parse).filter(|_| json.has("url"));
         self.require(json, "card", &["name", "version", "capabilities", "skills"]);
-        if is_1_0 || stated > Some(Version::V0_1) {
+        for name in ["capabilities", "provider", "securitySchemes"]
+            .into_iter()
+            .filter(|name| json.get(name).is_some_and(|value| !value.is_object()))
+        {
+            self.point_at(json, name).wrong_type(name, "an object");
+        }
+        if items(json, "skills").iter().any(|skill| !skill.is_object()) {
+            self.point_at(json, "skills").wrong_type("skills", "an array of objects");
+        }
+        let undeclared = card
+            .security_requirements
+            .iter()
+            .flatten()
+            .find(|needed| card.security_schemes.iter().all(|scheme| scheme.name != needed.scheme));
+        if let Some(needed) = undeclared {
+            let name = if json.has("securityRequirements") { "securityRequirements" } else { "security" };
+            self.point_at(json, name)
+                .note(&rules::CARD_UNKNOWN_SCHEME, format!("There is no scheme “{}”.", needed.scheme));
+        }
+        if is_1_0 || stated > Some(Version::V0_1) || json.has("preferredTransport") {
             self.judge_contents(json);
         }
         if stated == Some(Version::V0_3) {
@@ -43,7 +62,7 @@ impl Reader {
         for entry in
             [json].into_iter().chain(items(json, "supportedInterfaces")).chain(items(json, "additionalInterfaces"))
         {
-            self.judge_url(entry);
+            self.judge_interface(entry);
         }
         self.judge_security(json, is_1_0);
         for entry in items(json, "signatures") {
@@ -56,7 +75,9 @@ impl Reader {
                     .note(&rules::CARD_SIGNATURE_TYPE, "The protected header's typ is not JOSE.");
             }
         }
-        self.notes.retain(|note| card.is_under(note.rule));
+        // In 0.1 nearly every field may be null.
+        self.notes
+            .retain(|note| card.is_under(note.rule) && (card.states_version || note.rule.id != rules::NULL_FIELD.id));
     }
 
     fn judge_contents(&mut self, json: &Json<'_>) {
@@ -101,7 +122,26 @@ impl Reader {
         }
     }
 
-    fn judge_url(&mut self, entry: &Json<'_>) {
+    fn judge_interface(&mut self, entry: &Json<'_>) {
+        for name in ["protocolBinding", "transport", "preferredTransport"] {
+            if let Some(spelling) = entry.str_at(name).filter(|spelling| {
+                Binding::parse(spelling).is_some() && !["JSONRPC", "HTTP+JSON", "GRPC"].contains(spelling)
+            }) {
+                self.point_at(entry, name).note(
+                    &rules::UNRELEASED_SPELLING,
+                    format!("The binding “{spelling}” is none of JSONRPC, HTTP+JSON and GRPC."),
+                );
+            }
+        }
+        let is_no_base = |url: &&str| {
+            url.starts_with(['/', '.']) || url.contains("/.well-known/agent") || url.contains("/message:s")
+        };
+        if let Some(url) = entry.str_at("url").filter(is_no_base) {
+            self.point_at(entry, "url").note(
+                &rules::CARD_UNUSABLE_ENDPOINT,
+                format!("“{url}” is relative, the card's own address, or the path of one operation."),
+            );
+        }
         let Some(url) = entry.str_at("url").and_then(|url| Url::parse(url).ok()).filter(Url::has_host) else { return };
         let is_secret = |name: &str| SECRET_PARAMETERS.iter().any(|secret| secret.eq_ignore_ascii_case(name));
         if url.password().is_some() || url.query_pairs().any(|(name, _)| is_secret(&name)) {

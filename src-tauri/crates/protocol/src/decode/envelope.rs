@@ -1,8 +1,9 @@
 //! What a response has to keep to around its result: the JSON-RPC envelope, the form of an error, and that of a list.
 
-use super::{Reader, Recognised, error_code_in, error_named};
-use crate::dialect::{Binding, Shape};
+use super::{Reader, Recognised, Reply, error_code_in, error_named};
+use crate::dialect::{Binding, Operation, Shape};
 use crate::json::Json;
+use crate::model::Update;
 use crate::rules;
 
 const WRAPPERS: [&str; 4] = ["task", "message", "statusUpdate", "artifactUpdate"];
@@ -19,6 +20,13 @@ impl Reader {
             return self.point_at(json, "").note(&rules::NO_ENVELOPE, "The response has no \"result\" member.");
         }
         self.judge_rpc_version(json);
+        if let Some((name, _)) = json
+            .members()
+            .iter()
+            .find(|(name, value)| value.is_null() && (name == "error" || name == "result" && json.has("error")))
+        {
+            self.point_at(json, name).note(&rules::NULL_FIELD, format!("\"{name}\" is null, and should be left out."));
+        }
         let is_right = match (json.member("id").map(|(_, id)| id), &call.asked.rpc_id) {
             (None, _) => false,
             // An agent that could not read the request cannot know its id.
@@ -70,6 +78,10 @@ impl Reader {
             self.point_at(json, "").note(&rules::LIST_NO_TOKEN, "The list has no nextPageToken.");
         }
         let tasks = json.get("tasks").map(Json::items).unwrap_or_default();
+        // ProtoJSON leaves a zero out.
+        if !tasks.is_empty() {
+            self.require(json, "list", &["pageSize", "totalSize"]);
+        }
         if let Some(task) =
             tasks.iter().find(|task| task.member("artifacts").is_some() && !call.asked.includes_artifacts)
         {
@@ -81,6 +93,25 @@ impl Reader {
         {
             self.point_at(&pair[1], "status").note(&rules::LIST_UNSORTED, "A task is newer than the one before it.");
         }
+    }
+
+    pub(super) fn judge_kind(&mut self, json: &Json<'_>, reply: &Reply, operation: Operation) {
+        let (Reply::Update(update), Some(shape)) = (reply, self.expected) else { return };
+        let is_wrapped = WRAPPERS.iter().any(|name| json.get(name).is_some_and(Json::is_object)) && !json.has("status");
+        let wants_wrapper = operation.streams() || operation == Operation::Send;
+        let fault = match (operation, &**update) {
+            (Operation::Get | Operation::Cancel, Update::Message(_) | Update::Status(_) | Update::Artifact(_)) => {
+                "It is not a task."
+            }
+            (Operation::Send, Update::Status(_) | Update::Artifact(_)) => {
+                "It is an update, which only a stream carries."
+            }
+            // A result in the shape of another version has a finding of its own.
+            _ if !shape.is_proto() || json.has("kind") || is_wrapped == wants_wrapper => return,
+            _ if wants_wrapper => "It is not wrapped in a member that names its kind.",
+            _ => "It is wrapped, and should be the task itself.",
+        };
+        self.point_at(json, "").note(&rules::WRONG_RESULT, fault);
     }
 
     pub(super) fn judge_delivery(&mut self, json: &Json<'_>) {

@@ -88,7 +88,7 @@ impl Reader {
     fn require(&mut self, object: &Json<'_>, what: &str, names: &[&str]) {
         for name in names {
             match object.member(name) {
-                None => self.missing(object, what, name),
+                None | Some((_, Json::Null)) => self.missing(object, what, name),
                 Some((_, Json::Array(items))) if items.is_empty() => {
                     self.point_at(object, name).note(&rules::EMPTY_LIST, format!("The {what}'s \"{name}\" is empty."))
                 }

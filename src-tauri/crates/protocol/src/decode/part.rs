@@ -65,6 +65,17 @@ impl Reader {
             self.point_at(json, second)
                 .note(&rules::SEVERAL_CONTENTS, format!("A part has \"{second}\" beside another content."));
         }
+        if let Some(file) = json
+            .get("file")
+            .filter(|file| ["bytes", "uri"].iter().all(|name| file.str_at(name).is_some_and(|value| !value.is_empty())))
+        {
+            self.point_at(file, "uri").note(&rules::SEVERAL_CONTENTS, "A file has both bytes and a uri.");
+        }
+        if matches!(content, PartContent::Data(data) if !data.get().starts_with('{'))
+            && self.expected.is_some_and(|shape| shape != Shape::V1_0)
+        {
+            self.point_at(json, "data").wrong_type("data", "an object");
+        }
         if let (PartContent::File(bytes), Some(declared)) = (content, declared.map(media::essence))
             && let Some(found) = media::sniffed_type(bytes).filter(|found| media::contradicts(found, &declared))
         {

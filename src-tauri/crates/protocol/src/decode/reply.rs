@@ -90,12 +90,17 @@ pub fn read_reply(reader: &mut Reader, payload: &[u8], call: &Recognised, http_s
     reader.open(payload);
     let json = Json::parse(payload).map_err(|error| format!("It is not valid JSON: {error}."))?;
     let result = json.member("result").map(|(_, result)| result);
-    if binding == Some(Binding::JsonRpc) && http_status != 204 {
+    // A gateway in front of the agent has error bodies of its own.
+    let is_agents =
+        http_status < 400 || json.has("jsonrpc") || json.get("error").is_some_and(|error| error.has("code"));
+    if binding == Some(Binding::JsonRpc) && http_status != 204 && is_agents {
         reader.judge_envelope(&json, call);
     }
     if let Some(error) = json.get("error") {
         if result.is_none_or(Json::is_null) {
-            reader.judge_error(error, binding, http_status);
+            if is_agents {
+                reader.judge_error(error, binding, http_status);
+            }
             return Ok(Reply::Error(agent_error(error, http_status)));
         }
         reader
@@ -125,7 +130,7 @@ pub fn read_reply(reader: &mut Reader, payload: &[u8], call: &Recognised, http_s
     match operation {
         Operation::List => reader.judge_list(inner, call),
         Operation::Webhook => reader.judge_delivery(inner),
-        _ => {}
+        _ => reader.judge_kind(inner, &reply, operation),
     }
     Ok(reply)
 }

@@ -2,7 +2,7 @@
 
 use super::Reader;
 use crate::json::Json;
-use crate::view::{ApiKeyPlace, SchemeRequirement, SecurityScheme};
+use crate::view::{ApiKeyPlace, OAuth, OAuthFlow, SchemeRequirement, SecurityScheme, SignInMethod};
 
 /// Each scheme's `type` before 1.0, and its wrapper from then on.
 const KINDS: [(&str, &str); 5] = [
@@ -11,6 +11,12 @@ const KINDS: [(&str, &str); 5] = [
     ("oauth2", "oauth2SecurityScheme"),
     ("openIdConnect", "openIdConnectSecurityScheme"),
     ("mutualTLS", "mtlsSecurityScheme"),
+];
+
+const FLOWS: [(&str, OAuthFlow); 3] = [
+    ("authorizationCode", OAuthFlow::AuthorizationCode),
+    ("deviceCode", OAuthFlow::DeviceCode),
+    ("clientCredentials", OAuthFlow::ClientCredentials),
 ];
 
 /// The scheme's kind and its fields, from whichever wrapping it has.
@@ -34,6 +40,49 @@ pub(super) fn has_wrapper(scheme: &Json<'_>) -> bool {
     KINDS.iter().any(|(_, wrapper)| scheme.has(wrapper))
 }
 
+/// `kind` is a scheme's type, or one of the bare names that 0.1 has.
+fn methods(kind: &str, fields: &Json<'_>) -> Vec<SignInMethod> {
+    let text = |object: &Json<'_>, name: &str| object.str_at(name).unwrap_or_default().to_owned();
+    let oauth = |(name, flow): (&str, OAuthFlow)| {
+        let declared = fields.get("flows").map_or(Some(&Json::Null), |flows| flows.get(name))?;
+        let scopes =
+            declared.get("scopes").map(Json::members).unwrap_or_default().iter().map(|(scope, _)| scope.as_ref());
+        Some(SignInMethod::OAuth(Box::new(OAuth {
+            flow,
+            issuer: text(fields, "openIdConnectUrl") + &text(fields, "oauth2MetadataUrl"),
+            authorization_url: text(declared, "authorizationUrl"),
+            device_url: text(declared, "deviceAuthorizationUrl"),
+            token_url: text(declared, "tokenUrl"),
+            scopes: scopes
+                .chain((kind == "openIdConnect" && flow != OAuthFlow::ClientCredentials).then_some("openid"))
+                .collect::<Vec<_>>()
+                .join(" "),
+            ..OAuth::default()
+        })))
+    };
+    let (bearer, key) = (SignInMethod::Bearer { token: String::new() }, |location: &str, name: &str| {
+        SignInMethod::ApiKey { location: location.to_ascii_lowercase(), name: name.into(), value: String::new() }
+    });
+    match fields
+        .str_at("scheme")
+        .filter(|_| kind == "http")
+        .unwrap_or(kind)
+        .to_ascii_lowercase()
+        .replace(['-', '_', ' '], "")
+        .as_str()
+    {
+        "apikey" => vec![key(
+            fields.str_at("location").or(fields.str_at("in")).unwrap_or("header"),
+            fields.str_at("name").unwrap_or("X-API-Key"),
+        )],
+        "basic" => vec![SignInMethod::Basic { username: String::new(), password: String::new() }],
+        "bearer" => vec![bearer],
+        "oauth2" | "oauth" | "openidconnect" | "oidc" => FLOWS.into_iter().filter_map(oauth).chain([bearer]).collect(),
+        "mutualtls" | "public" | "none" => Vec::new(),
+        _ => vec![key("header", "Authorization")],
+    }
+}
+
 fn names_in(json: Option<&Json<'_>>) -> Vec<String> {
     json.map(Json::items).unwrap_or_default().iter().filter_map(Json::as_str).map(String::from).collect()
 }
@@ -45,6 +94,8 @@ impl Reader {
         let from_0_1 = names_in(card.get("authentication").and_then(|authentication| authentication.get("schemes")));
         schemes.extend(from_0_1.into_iter().map(|name| SecurityScheme {
             summary: format!("{name}, as A2A 0.1 names it"),
+            methods: methods(&name, &Json::Null),
+            needs_certificate: false,
             name,
             description: None,
             api_key: None,
@@ -71,7 +122,14 @@ impl Reader {
             (other, _) => format!("A scheme of type {other}"),
         };
         let description = self.string(fields, "description");
-        SecurityScheme { name: name.into(), summary: summary.trim_end().into(), description, api_key }
+        SecurityScheme {
+            name: name.into(),
+            summary: summary.trim_end().into(),
+            description,
+            api_key,
+            methods: methods(kind, fields),
+            needs_certificate: kind == "mutualTLS",
+        }
     }
 
     pub(super) fn security_requirements(&mut self, card: &Json<'_>) -> Vec<Vec<SchemeRequirement>> {

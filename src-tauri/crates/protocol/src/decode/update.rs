@@ -128,6 +128,9 @@ impl Reader {
 
     fn status_update(&mut self, json: &Json<'_>) -> StatusUpdate {
         self.marked_final = self.flag(json, "final");
+        if self.expected == Some(Shape::Json0_3) {
+            self.require(json, "status update", &["final"]);
+        }
         StatusUpdate { ids: self.ids_of_update(json), status: self.status(json), metadata: self.metadata(json) }
     }
 
@@ -168,6 +171,7 @@ impl Reader {
             self.wrong_type("status", "an object with a \"state\"");
             return Status { state: self.state(json), ..Status::default() };
         }
+        self.require(json, "status", &["state"]);
         Status {
             state: self.field(json, "state").map(|state| self.state(state)).unwrap_or_default(),
             message: self.field(json, "message").map(|message| self.message(message)),
@@ -186,7 +190,13 @@ impl Reader {
     fn state(&mut self, json: &Json<'_>) -> TaskState {
         let known = match json {
             Json::String(spelling) => self.state_named(spelling),
-            _ => json.as_i64().and_then(|number| TaskState::ALL.get(usize::try_from(number).ok()?).copied()),
+            _ => json.as_i64().and_then(|number| TaskState::ALL.get(usize::try_from(number).ok()?).copied()).inspect(
+                |_| {
+                    if self.expected == Some(Shape::V1_0) {
+                        self.wrong_type("state", "a name")
+                    }
+                },
+            ),
         };
         known.unwrap_or_else(|| {
             self.note(&rules::UNKNOWN_STATE, format!("The state {} is shown as unknown.", json.to_raw()));
@@ -197,6 +207,9 @@ impl Reader {
     fn state_named(&mut self, spelling: &str) -> Option<TaskState> {
         let (state, is_proto) = (TaskState::parse(spelling)?, spelling.starts_with("TASK_STATE_"));
         self.spelled_as((&Json::Null, ""), if is_proto { &PROTO } else { &TAGGED }, "The state's spelling");
+        if spelling == "TASK_STATE_CANCELLED" && self.expected == Some(Shape::V1_0) {
+            self.spelled_as((&Json::Null, ""), &[Shape::Proto0_3], "CANCELLED with two Ls");
+        }
         if !is_proto && spelling != state.name() {
             self.note(&rules::UNRELEASED_SPELLING, format!("\"{spelling}\" was read as \"{}\".", state.name()));
         }
@@ -215,6 +228,9 @@ impl Reader {
             self.require(json, "message", &["parts"]);
             self.parts(json, "parts")
         };
+        if self.expected == Some(Shape::Json0_3) && !json.has("kind") {
+            self.missing(json, "message", "kind");
+        }
         let id = self.string(json, "messageId");
         if id.is_none() && self.expected.is_some_and(|shape| shape != Shape::V0_1) {
             self.missing(json, "message", "messageId");

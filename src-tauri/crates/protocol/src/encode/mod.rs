@@ -9,7 +9,7 @@ pub use call::{Call, ListFilter, Route, SendOptions, Variants, WireRequest};
 
 use crate::dialect::Shape;
 use crate::json::{Json, object};
-use crate::model::{Artifact, Message, Part, PartContent, Role, Status, Task, TaskState, Update};
+use crate::model::{Artifact, Message, Part, PartContent, Role, Status, Task, TaskList, TaskState, Update};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Writer {
@@ -77,6 +77,10 @@ impl Writer {
             "history" => Json::list(task.history.iter().map(|message| self.message(message))),
             "metadata" => task.metadata.as_ref(),
         }
+    }
+
+    pub fn task_list<'a>(self, list: &'a TaskList, page_size: Option<u32>) -> Json<'a> {
+        object! { "tasks" => Json::Array(list.tasks.iter().map(|task| self.task(task)).collect()), "nextPageToken" => list.next_page_token.as_deref().unwrap_or_default(), "pageSize" => page_size, "totalSize" => list.total }
     }
 
     fn status<'a>(self, status: &'a Status) -> Json<'a> {

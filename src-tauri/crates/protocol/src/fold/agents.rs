@@ -9,8 +9,9 @@ use super::records::{Agent, CardRecord, Exchange, History};
 use crate::decode::{Reader, read_card};
 use crate::dialect::Binding;
 use crate::endpoint::{address_in, on_origin};
-use crate::view::Card;
-use crate::{endpoint, rules};
+use crate::problem::Problem;
+use crate::view::{Card, SignatureStatus};
+use crate::{endpoint, rules, signature};
 
 impl Exchange {
     /// One of its agent's URLs, as the caller would write it.
@@ -142,7 +143,28 @@ impl Fold {
         let position = self.position();
         self.exchanges[index].agent = Some(agent);
         self.agents[agent].cards.push(position, self.cards.len());
-        self.cards.push(CardRecord { card, json, exchange: index });
+        self.cards.push(CardRecord { card, json, exchange: index, verified: History::default() });
+    }
+
+    /// Verifies the latest card of the agent that the keys were fetched for.
+    pub(super) fn keys_fetched(&mut self, index: usize, failure: Option<&Problem>) -> Option<()> {
+        let (exchange, position) = (&self.exchanges[index], self.position());
+        let card = *self.agents[*self.places.get(exchange.request.context.address.as_ref()?)?.agent.latest()?]
+            .cards
+            .latest()?;
+        let keys = failure.map_or(Ok(exchange.download.as_ref().map_or(&[][..], |part| part.bytes())), |problem| {
+            Err(problem.to_string())
+        });
+        let verified = signature::verify(&self.cards[card].json, &exchange.request.url, keys);
+        let note = match &verified.signature.form {
+            Some(form) if !verified.is_canonical => {
+                Some(rules::CARD_SIGNATURE_FORM.broken(format!("It verifies over {form}.")))
+            }
+            _ => (verified.signature.status == SignatureStatus::Invalid)
+                .then(|| rules::CARD_SIGNATURE_INVALID.broken("The card does not verify with these keys.")),
+        };
+        self.cards[card].verified.push(position, verified);
+        note.filter(|note| self.cards[card].card.is_under(note.rule)).map(|note| self.record_finding(note))
     }
 
     fn learn_endpoints(&mut self, exchange: usize, agent: usize, card: &Card, card_url: Option<&Url>) {

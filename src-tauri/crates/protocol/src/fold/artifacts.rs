@@ -12,7 +12,10 @@ impl Fold {
         let ArtifactUpdate { mut artifact, append, last_chunk, .. } = update;
         let parts = std::mem::take(&mut artifact.parts);
         let is_known = self.tasks[task].artifacts.contains_key(&artifact.id);
-        if append && !is_known {
+        // Whoever joined a task that was under way may have missed the first chunk.
+        let saw_start =
+            matches!(observer, Observer::Exchange(exchange) if self.exchanges[exchange].call.operation.sends_message());
+        if append && !is_known && saw_start {
             self.find(
                 rules::APPEND_UNKNOWN.broken(format!("No artifact \"{}\" had been sent.", artifact.id)).on("append"),
             );

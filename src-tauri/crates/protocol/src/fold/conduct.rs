@@ -6,7 +6,7 @@ use crate::decode::{AgentError, Reader, Reply, error_named};
 use crate::dialect::{Binding, Operation, Version};
 use crate::frame::{EndReason, Ending, Purpose, ResponseHead, header};
 use crate::model::{Task, TaskState, Update};
-use crate::problem::Problem;
+use crate::problem::{Problem, ProblemKind};
 use crate::rules::{self, Note};
 use crate::view::Card;
 use crate::{grpc, media};
@@ -58,7 +58,15 @@ impl Fold {
         notes.into_iter().for_each(|note| self.find(note));
     }
 
-    pub(super) fn judge_request(&mut self, index: usize, mut notes: Vec<Note>, was_judged: bool) {
+    pub(super) fn judge_request(
+        &mut self,
+        index: usize,
+        mut notes: Vec<Note>,
+        message_id: Option<&String>,
+        was_judged: bool,
+    ) {
+        let is_new = |id: &String| self.sent_ids.insert((self.exchanges[index].agent, id.clone()));
+        self.exchanges[index].conduct.is_resend = message_id.map(is_new) == Some(false) && !was_judged;
         let exchange = &self.exchanges[index];
         let named =
             exchange.agent.zip(exchange.call.task_id.as_ref()).and_then(|(agent, id)| self.agents[agent].tasks.get(id));
@@ -120,7 +128,10 @@ impl Fold {
     pub(super) fn judge_reply(&mut self, index: usize, reply: &Reply, reader: Reader) {
         let (exchange, mut notes) = (&self.exchanges[index], reader.notes);
         let is_first = exchange.conduct.replies == 0;
-        if is_first && exchange.call.binding.is_some() {
+        if is_first
+            && exchange.call.version.or(exchange.call.binding.and(exchange.version())).is_some()
+            && exchange.call.operation != Operation::Webhook
+        {
             notes.extend(content_type_note(exchange));
             if !matches!(reply, Reply::Error(_)) {
                 notes.extend(self.wrongly_served(exchange));
@@ -182,7 +193,9 @@ impl Fold {
             );
         }
         match (call.operation, exchange.conduct.named) {
-            (Operation::Send | Operation::Stream, Some((_, state))) if state.is_final() => {
+            (Operation::Send | Operation::Stream, Some((_, state)))
+                if state.is_final() && !exchange.conduct.is_resend =>
+            {
                 notes.push(
                     rules::FINISHED_TASK_ACCEPTED.broken(format!("A message to a {} task was served.", state.name())),
                 );
@@ -220,9 +233,9 @@ impl Fold {
         }
         // A client certificate leaves no mark in a frame, and a browser's HAR file has had its credentials removed.
         let is_whole = exchange.request.context.version.is_some() || exchange.request.context.capture.is_some();
-        if !exchange.had_credentials
+        if exchange.credentials.is_empty()
             && is_whole
-            && !card.security_schemes.iter().any(|scheme| scheme.summary == "Mutual TLS")
+            && !card.security_schemes.iter().any(|scheme| scheme.needs_certificate)
         {
             let is_required = !card.security_requirements.is_empty()
                 && card.security_requirements.iter().all(|together| !together.is_empty());
@@ -256,13 +269,18 @@ impl Fold {
             let known = exchange.agent.zip(id).and_then(|(agent, id)| self.agents[agent].tasks.get(id));
             let had_ended =
                 |&task: &usize| self.tasks[task].states.at(exchange.set_out).is_some_and(|state| state.is_final());
-            if call.task_id.is_none() && known.is_some_and(had_ended) {
+            if call.task_id.is_none() && !exchange.conduct.is_resend && known.is_some_and(had_ended) {
                 notes.push(
                     rules::TASK_ID_REUSED
                         .broken("A message that named no task was answered with one that had ended.")
                         .on("id"),
                 );
             }
+        }
+        if !call.operation.sends_message()
+            && call.task_id.as_ref().zip(id).is_some_and(|(named, given)| named != given && !given.is_empty())
+        {
+            notes.push(rules::WRONG_TASK.broken("Its task's id is not the one in the request.").on("id"));
         }
         let Update::Task(task) = update else { return notes };
         let (is_over, waited) =
@@ -275,12 +293,8 @@ impl Fold {
                         .on("state"),
                 );
             }
-            (Operation::Send, true) if is_over && waited > AT_ONCE_MICROS => {
-                notes.push(
-                    rules::DID_NOT_RETURN
-                        .broken("It took over 5 s, and returned a task whose turn was over.")
-                        .on("state"),
-                );
+            (Operation::Send, true) if task.status.state.is_final() && waited > AT_ONCE_MICROS => {
+                notes.push(rules::DID_NOT_RETURN.broken("It took over 5 s, and returned a finished task.").on("state"));
             }
             _ => {}
         }
@@ -313,6 +327,17 @@ impl Fold {
             notes.push(rules::CARD_NOT_FOUND.broken("Both agent-card.json and agent.json answered 404."));
         }
         notes.extend(exchange.conduct.refusal.as_ref().and_then(|error| lacks_info(exchange, error)));
+        let is_call = exchange.call.binding.is_some();
+        let is_unreadable = |problem: &&Problem| {
+            matches!(problem.kind, ProblemKind::CardInvalid) && exchange.request.url.contains(".json")
+                || problem.kind == ProblemKind::BadResponse && is_call
+        };
+        if let Some(problem) = failure
+            .filter(is_unreadable)
+            .filter(|_| ending.reason == EndReason::Closed && exchange.status().is_some_and(|status| status < 300))
+        {
+            notes.push(rules::UNREADABLE.broken(problem.cause.clone()));
+        }
         notes.extend(self.missed_events(index, ending));
         notes.extend(self.probe_notes(index, failure));
         self.find_all(notes);

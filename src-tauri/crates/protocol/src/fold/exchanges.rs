@@ -10,7 +10,8 @@ use crate::dialect::{Operation, Version, interface_label};
 use crate::frame::{EndReason, Ending, Frame, FrameKind, Purpose, RequestHead, ResponseHead, header};
 use crate::grpc::{self, Direction};
 use crate::model::{Part, PartContent, Update};
-use crate::problem::{Problem, ProblemKind};
+use crate::problem::{Fix, Problem, ProblemKind};
+use crate::view::CredentialUse;
 use crate::{explain, framing, rules};
 
 fn label(reply: &Reply) -> &'static str {
@@ -27,6 +28,16 @@ fn label(reply: &Reply) -> &'static str {
         Reply::Deleted => "result",
         Reply::Error(_) => "error",
     }
+}
+
+fn credentials_of(frame: &Frame, head: &RequestHead) -> Vec<CredentialUse> {
+    let masked = frame
+        .masks
+        .iter()
+        .filter(|mask| mask.place != "bytes")
+        .map(|mask| (mask.place.trim_start_matches("header:"), &mask.fingerprint));
+    let used = masked.chain(head.context.certificate.iter().map(|digest| ("client certificate", digest)));
+    used.map(|(place, fingerprint)| CredentialUse { place: place.into(), fingerprint: fingerprint.clone() }).collect()
 }
 
 impl Exchange {
@@ -80,7 +91,7 @@ impl Fold {
             since: self.position(),
             source: frame.source,
             request: head.clone(),
-            had_credentials: frame.masks.iter().any(|mask| mask.place != "bytes"),
+            credentials: credentials_of(frame, head),
             call,
             agent: None,
             thread: None,
@@ -112,7 +123,12 @@ impl Fold {
             return self.delivered(index, frame, listener);
         }
         let first_sight = self.first_sight(index, frame, message.as_ref());
-        self.judge_request(index, notes, first_sight.is_some());
+        self.judge_request(
+            index,
+            notes,
+            message.as_ref().and_then(|message| message.id.as_ref()),
+            first_sight.is_some(),
+        );
         if let Some(earlier) = first_sight {
             self.echo(index, earlier);
         } else if let Some(earlier) = self.exchanges[index].retries {
@@ -149,13 +165,23 @@ impl Fold {
         let (Some(thread), Some(failure)) = (before.thread, before.problem) else { return };
         let (title, rule) = match after.dialect().filter(|dialect| Some(dialect) != before.dialect().as_ref()) {
             Some(dialect) => (format!("Tried again as {dialect}"), Some(&rules::WRONG_DIALECT)),
+            None if self.problems[failure].kind == ProblemKind::SignInRefused => {
+                ("Tried again with a new token".into(), None)
+            }
             None if before.request.url != after.request.url => {
                 (format!("Tried again at {}", after.request.url), Some(&rules::REDIRECT))
             }
             None => ("Tried again with another spelling".into(), None),
         };
-        let remedy = rule.map_or("Other clients will not try again, and will fail here.", |rule| rule.remedy);
-        let workaround =
+        let remedy = rule.map_or(
+            if self.problems[failure].kind == ProblemKind::SignInRefused {
+                "The token had probably expired."
+            } else {
+                "Other clients will not try again, and will fail here."
+            },
+            |rule| rule.remedy,
+        );
+        let mut workaround =
             Problem { kind: ProblemKind::Workaround, title, remedy: remedy.into(), ..self.problems[failure].clone() };
         // A card that names no version has not named a wrong one.
         let was_declared = |rule: &&rules::Rule| {
@@ -164,6 +190,7 @@ impl Fold {
         if let Some(rule) = rule.filter(was_declared) {
             self.find(rule.broken(format!("{} {}.", workaround.cause, workaround.title)));
         }
+        workaround.fixes.retain(|fix| *fix != Fix::SignIn);
         self.retire(thread, EntryKind::Problem(failure));
         self.join_thread(index, thread);
         self.add_problem(Some(thread), workaround);
@@ -273,6 +300,9 @@ impl Fold {
         self.exchanges[index].ending = Some((position, ending.clone()));
         let failure = self.failure(index, ending);
         self.judge_ending(index, ending, failure.as_ref());
+        if self.exchanges[index].request.context.purpose == Some(Purpose::Keys) {
+            self.keys_fetched(index, failure.as_ref());
+        }
         let Some(problem) = failure else {
             let exchange = &self.exchanges[index];
             return match (ending.reason, exchange.call.operation) {

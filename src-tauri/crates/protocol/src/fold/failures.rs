@@ -21,7 +21,7 @@ impl Fold {
         let fault = self.exchanges[index].fault.take();
         let exchange = &self.exchanges[index];
         let mut problem = self.why_it_failed(exchange, ending, fault)?;
-        if problem.kind == ProblemKind::SignIn && exchange.had_credentials {
+        if problem.kind == ProblemKind::SignIn && !exchange.credentials.is_empty() {
             problem.kind = ProblemKind::SignInRefused;
             problem.title = "The credentials were not accepted".into();
         }
@@ -68,7 +68,7 @@ impl Fold {
             let evidence = fault.and_then(|fault| fault.evidence);
             return if evidence.is_some() { Some(Problem { evidence, ..problem }) } else { here(problem) };
         }
-        let succeeded = status.is_some_and(|status| status < 300);
+        let succeeded = status.map_or(exchange.download.is_some(), |status| status < 300);
         match operation {
             _ if fault.is_some() || exchange.answered => fault,
             Operation::PushDelete | Operation::Download if succeeded => None,
@@ -81,11 +81,16 @@ impl Fold {
         let Ok(url) = Url::parse(&exchange.request.url) else { return Vec::new() };
         let is_login_page =
             problem.kind == ProblemKind::SignIn && problem.http_status().is_some_and(|status| status < 300);
-        let is_plain_http = ending.reason == EndReason::Tls && !ending.detail.contains("certificate");
+        let is_plain_http =
+            ending.reason == EndReason::Tls && !ending.detail.to_ascii_lowercase().contains("certificate");
         match exchange.call.operation {
             Operation::Download | Operation::Webhook => Vec::new(),
             _ if exchange.request.context.capture.is_some() => Vec::new(),
             _ if is_login_page => vec![Fix::Browse { url: url.into() }],
+            _ if ending.reason != EndReason::Closed && problem.to_string().contains("certificate") => {
+                vec![Fix::Certificates]
+            }
+            _ if matches!(problem.kind, ProblemKind::SignIn | ProblemKind::SignInRefused) => vec![Fix::SignIn],
             Operation::Card => {
                 let typed = exchange.request.context.address.as_deref().and_then(|typed| Url::parse(typed).ok());
                 let under = |scheme| typed.clone().map(|typed| Fix::Address { address: with_scheme(typed, scheme) });

@@ -22,7 +22,7 @@ mod style;
 mod tasks;
 pub(crate) mod text;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use records::{Agent, ArtifactRecord, CardRecord, Exchange, Hop, MessageRecord, Place, TaskRecord, Thread, Tick};
 
@@ -66,6 +66,8 @@ pub struct Fold {
     unechoed: HashMap<u64, Vec<echoes::Sight>>,
     pub(crate) hops: Vec<Hop>,
     open_hops: BTreeSet<usize>,
+    /// Each message's agent and id.
+    sent_ids: HashSet<(Option<usize>, String)>,
     pub(crate) cards: Vec<CardRecord>,
     pub(crate) threads: Vec<Thread>,
     pub(crate) tasks: Vec<TaskRecord>,

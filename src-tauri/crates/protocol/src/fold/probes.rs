@@ -28,7 +28,8 @@ impl Exchange {
         matches!(failure.kind, ProblemKind::SignIn | ProblemKind::SignInRefused | ProblemKind::Timeout)
             || self.is_optional()
             || failure.http_status() == Some(429)
-            || failure.error_code() == Some(-32008)
+            || matches!(failure.error_code(), Some(-32007 | -32008))
+            || self.request.context.probe == Some(Probe::Send) && failure.error_code() == Some(-32004)
             || may_object && matches!(failure.error_code(), Some(-32602 | -32005 | -32002))
     }
 
@@ -82,8 +83,10 @@ impl Fold {
                 let is_silent = exchange
                     .task
                     .is_some_and(|task| self.tasks[task].accounts[Channel::Push as usize].heard.0.is_empty());
-                (probe == Probe::PushDelivered && is_silent)
-                    .then(|| rules::PUSH_NOT_DELIVERED.broken("The task's turn is over, and no delivery came."))
+                (probe == Probe::PushDelivered && is_silent).then(|| {
+                    if version == Version::V1_0 { &rules::PUSH_NOT_DELIVERED } else { &rules::CAPABILITY_BROKEN }
+                        .broken("The task's turn is over, and no delivery came.")
+                })
             }
             (Expectation::Refused(Some(due)), Some(_)) if code != Some(due) => {
                 let rule =

@@ -9,7 +9,7 @@ use crate::frame::{Ending, RequestHead, ResponseHead};
 use crate::model::{Message, Part, RawJson, Role, TaskState};
 use crate::problem::Problem;
 use crate::trace::TraceParent;
-use crate::view::{Card, LinkEvidence, MessageSource};
+use crate::view::{Card, CredentialUse, LinkEvidence, MessageSource};
 
 /// Values that each hold from a position on, in the order of those positions.
 #[derive(Debug, Clone)]
@@ -73,7 +73,7 @@ pub struct Exchange {
     pub since: u32,
     pub source: u32,
     pub request: RequestHead,
-    pub had_credentials: bool,
+    pub credentials: Vec<CredentialUse>,
     /// Without its message, which has a record of its own.
     pub call: Recognised,
     pub agent: Option<usize>,
@@ -112,6 +112,8 @@ pub struct Exchange {
 pub struct Conduct {
     /// The task that the request named, with its state at the time.
     pub named: Option<(usize, TaskState)>,
+    /// Its message has the id of an earlier one, which an agent may answer as it did then.
+    pub is_resend: bool,
     pub replies: u32,
     pub began_with_message: bool,
     pub latest_stamp: Option<jiff::Timestamp>,
@@ -225,6 +227,7 @@ pub struct CardRecord {
     pub card: Card,
     pub json: Bytes,
     pub exchange: usize,
+    pub verified: History<crate::signature::Verification>,
 }
 
 /// One group of the conversation: a task, or a message that has no task yet or never gets one.

@@ -81,6 +81,7 @@ impl Fold {
         let record = &self.tasks[task];
         if let (Some(state), Some(report)) = (record.states.latest(), record.state_report)
             && state.is_final()
+            && report.position >= record.turn_began
             && !self.may_lag(task, observer, report)
         {
             self.find(rules::AFTER_FINAL_STATE.broken(format!("{what} came after the task was {}.", state.name())));

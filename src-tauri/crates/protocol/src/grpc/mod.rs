@@ -76,6 +76,15 @@ pub fn from_json(version: Version, operation: Operation, direction: Direction, j
     Ok([&[0], &(bytes.len() as u32).to_be_bytes()[..], &bytes].concat())
 }
 
+/// The card as a reader of 1.0's protobuf keeps it.
+pub fn known_card_fields(card: &serde_json::Value) -> Option<serde_json::Value> {
+    let options = prost_reflect::DeserializeOptions::new().deny_unknown_fields(false);
+    serde_json::to_value(
+        DynamicMessage::deserialize_with_options(schema::message(Version::V1_0, "Card")?, card, &options).ok()?,
+    )
+    .ok()
+}
+
 /// The status and the error in a call's trailers, unless it succeeded.
 pub fn error(trailers: &Headers) -> Option<(u32, AgentError)> {
     let status: u32 = header(trailers, "grpc-status")?.parse().ok().filter(|status| *status != 0)?;

@@ -6,7 +6,7 @@ use crate::dialect::Operation;
 use crate::fold::records::{CardRecord, Exchange, Thread, by};
 use crate::frame::{EndReason, header};
 use crate::problem::{Problem, ProblemKind};
-use crate::view::{AgentView, Attempt, CardView, Target, TargetKind};
+use crate::view::{AgentView, Attempt, CardView, Signature, Target, TargetKind};
 
 impl<'a> Moment<'a> {
     pub(super) fn agent_url(&self, agent: usize) -> &'a str {
@@ -42,6 +42,13 @@ impl<'a> Moment<'a> {
             let exchange = &self.fold.exchanges[record.exchange];
             CardView {
                 card: record.card.clone(),
+                signature: match record.verified.until(self.position) {
+                    [] => crate::signature::unchecked(&record.json),
+                    all @ [.., (_, latest)] => Signature {
+                        payload: Some(ContentKey::Signed(index, all.len() - 1).into()),
+                        ..latest.signature.clone()
+                    },
+                },
                 json: ContentKey::Card(index).into(),
                 extended: exchange.call.operation == Operation::ExtendedCard,
                 findings: self.findings_at(

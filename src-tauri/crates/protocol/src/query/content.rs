@@ -16,6 +16,8 @@ pub(super) enum ContentKey {
         length: usize,
     },
     Card(usize),
+    /// A card, and one of its verifications.
+    Signed(usize, usize),
     Metadata(usize),
     Frame(u32),
     Payload(u32),
@@ -26,6 +28,7 @@ impl From<ContentKey> for Content {
         Self(match key {
             ContentKey::Piece { body, piece, length } => format!("part-{body}-{piece}-{length}"),
             ContentKey::Card(card) => format!("card-{card}"),
+            ContentKey::Signed(card, attempt) => format!("signed-{card}-{attempt}"),
             ContentKey::Metadata(message) => format!("metadata-{message}"),
             ContentKey::Frame(position) => format!("frame-{position}"),
             ContentKey::Payload(position) => format!("payload-{position}"),
@@ -62,6 +65,7 @@ impl Moment<'_> {
         let bytes = match (kind, &numbers[..]) {
             ("part", &[body, piece, length]) => bytes_of(&fold.bodies.get(body)?.pieces.get(piece)?.part, length)?,
             ("card", &[card]) => fold.cards.get(card)?.json.clone(),
+            ("signed", &[card, attempt]) => fold.cards.get(card)?.verified.0.get(attempt)?.1.payload.clone().into(),
             ("metadata", &[message]) => fold.messages.get(message)?.metadata.as_ref()?.get().to_owned().into(),
             ("frame", &[position]) => return position.try_into().ok().map(ContentSource::Frame),
             ("payload", &[position]) => return position.try_into().ok().map(ContentSource::PayloadOfFrame),

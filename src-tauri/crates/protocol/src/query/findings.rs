@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::{FindingLine, Moment};
+use crate::dialect::{Binding, interface_label};
 use crate::fold::records::{Exchange, by};
 use crate::json_tree;
 use crate::rules::{Severity, Spot};
@@ -136,7 +137,10 @@ impl Moment<'_> {
             (_, None) => (VerdictResult::Inconclusive, "It was stopped.".into(), said),
         };
         Some(Verdict {
-            interface: exchange.dialect().unwrap_or_default(),
+            interface: interface_label(
+                exchange.version()?.name(),
+                exchange.call.binding.unwrap_or(Binding::JsonRpc).label(),
+            ),
             title: probe.title().into(),
             result,
             detail,

@@ -41,6 +41,7 @@ impl Moment<'_> {
         let response = by(&exchange.response, self.position);
         Some(FrameView {
             position,
+            is_request: position == exchange.since,
             label,
             summary: summary.filter(|_| frame.bytes.is_empty()),
             time: Millis::from_micros(frame.time),
@@ -52,6 +53,7 @@ impl Moment<'_> {
                 method: exchange.request.method.clone(),
                 url: exchange.request.url.clone(),
                 request_headers: exchange.request.headers.clone(),
+                credentials: exchange.credentials.clone(),
                 status: response.map(|head| head.status),
                 response_headers: response.map(|head| head.headers.clone()).unwrap_or_default(),
             },

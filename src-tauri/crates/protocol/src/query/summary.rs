@@ -9,7 +9,7 @@ use crate::dialect::{Binding, Operation, Version};
 use crate::fold::records::{EntryKind, Thread, by};
 use crate::model::{Part, PartContent, Role, TaskState};
 use crate::problem::Problem;
-use crate::view::{Finding, LinkEvidence, MessageSource, Verdict};
+use crate::view::{CredentialUse, Finding, LinkEvidence, MessageSource, Verdict};
 
 #[derive(Debug, Serialize)]
 pub struct Summary<'a> {
@@ -53,6 +53,8 @@ pub struct ExchangeLine<'a> {
     pub version: Option<Version>,
     pub url: &'a str,
     pub status: Option<u16>,
+    pub time: String,
+    pub credentials: &'a [CredentialUse],
 }
 
 #[derive(Debug, Serialize)]
@@ -172,6 +174,10 @@ impl<'a> Moment<'a> {
                     binding: exchange.call.binding,
                     version: exchange.call.version,
                     url: &exchange.request.url,
+                    time: jiff::Timestamp::from_microsecond(fold.time_of(exchange.since))
+                        .unwrap_or_default()
+                        .to_string(),
+                    credentials: &exchange.credentials,
                     status: by(&exchange.response, self.position).map(|head| head.status),
                 })
                 .collect(),

@@ -1,4 +1,4 @@
-//! The one table of rules, from which the reference in `docs/findings.md` is generated.
+//! The one table of rules, from which the reference in `docs/rules.md` is generated.
 
 use super::{Rule, Severity};
 use crate::dialect::Version::{self, V0_1, V0_2, V0_3, V1_0};
@@ -62,6 +62,9 @@ rules! {
     CARD_SCHEME_SHAPE: "card.scheme-shape", Error, SINCE_0_2, "4.5.1 [5.5.3]",
         "A security scheme in the wrong shape",
         "In 1.0 wrap it, as in {\"apiKeySecurityScheme\": …}; before that, give it a type.";
+    CARD_UNKNOWN_SCHEME: "card.unknown-scheme", Warning, SINCE_0_2, "4.4.1 [5.5]",
+        "A requirement names a scheme that the card lacks",
+        "Declare the scheme under securitySchemes, by the same name.";
     CARD_OLD_SECURITY: "card.old-security", Warning, ONLY_1_0, "4.4.1",
         "Requirements under the name that 1.0 dropped",
         "Move security to securityRequirements; clients of 1.0 take this agent for an open one.";
@@ -77,13 +80,13 @@ rules! {
     CARD_SIGNATURE_TYPE: "card.signature-type", Note, ONLY_1_0, "8.4.2",
         "A signature whose typ is not JOSE",
         "Set typ to JOSE in the protected header.";
-    CARD_SIGNATURE_INVALID: "card.signature-invalid", Error, SINCE_0_3, "8.4.1 [5.5.6]",
+    CARD_SIGNATURE_INVALID: "card.signature-invalid", Error, SINCE_0_3, "8.4.3 [5.5.6]",
         "The signature does not match the card",
         "Sign the card as it is served. If you did not change it, somebody else has.";
     CARD_SIGNATURE_FORM: "card.signature-not-canonical", Error, ONLY_1_0, "8.4.1",
         "The signature covers another form than the canonical one",
         "Sign the card as it is served, in RFC 8785 form, without its signatures and default values.";
-    CARD_EXTENDED_OPEN: "card.extended-open", Error, SINCE_0_3, "13.3 [7.10]",
+    CARD_EXTENDED_OPEN: "card.extended-open", Error, SINCE_0_2, "13.3 [7.10]",
         "The extended card is given to anyone",
         "Require one of the public card's security schemes for it.";
     TAP_BREAKS_SIGNATURE: "tap.breaks-signature", Note, ALL, "",
@@ -113,10 +116,10 @@ rules! {
     BROKEN_TEXT: "json.broken-text", Warning, ALL, "",
         "Text cut in the middle of a character",
         "Cut chunks between characters, not between the halves of a surrogate pair.";
-    MIXED_DIALECT: "dialect.mixed", Warning, ALL, "3.6.2",
+    MIXED_DIALECT: "dialect.mixed", Error, ALL, "3.6.2, 5.5 [11.1.5]",
         "Spelled as in another version of A2A",
         "Keep to the version and binding that the request used, or that the card declares.";
-    WRONG_DIALECT: "dialect.not-as-declared", Warning, ALL, "8.3.1 [5.6.1]",
+    WRONG_DIALECT: "dialect.not-as-declared", Error, ALL, "8.3.1 [5.6.1]",
         "The agent speaks another version than its card suggests",
         "Make the card state the version that the agent serves.";
     VERSION_NOT_SENT: "version.not-sent", Error, ONLY_1_0, "3.6.1",
@@ -125,6 +128,15 @@ rules! {
     VERSION_NOT_REFUSED: "version.not-refused", Error, ONLY_1_0, "3.6.2",
         "An unsupported version was not refused as one",
         "Answer it with VersionNotSupportedError.";
+    UNREADABLE: "response.unreadable", Error, ALL, "3.1, 8.1 [5.1, 7]",
+        "A successful response that is not A2A",
+        "Answer with what the operation returns, or with an error.";
+    WRONG_RESULT: "response.wrong-result", Error, ALL, "3.1, 3.2.3 [7]",
+        "A result of the wrong kind for its operation",
+        "A send returns a task or a message, and get and cancel a task. In 1.0 only a send's result and events are wrapped.";
+    WRONG_TASK: "response.wrong-task", Error, ALL, "3.1.3, 3.4.2 [7.3]",
+        "An answer about another task",
+        "Answer about the task that the call named, or refuse it.";
     RESULT_AND_ERROR: "rpc.result-and-error", Error, ALL, "9.1 [6.11.2]",
         "A response with both a result and an error",
         "Send exactly one of result and error.";
@@ -221,7 +233,7 @@ rules! {
     DID_NOT_RETURN: "send.did-not-return", Warning, ONLY_1_0, "3.2.2",
         "A send that was to return at once waited for the work",
         "With returnImmediately, answer as soon as the task exists.";
-    HISTORY_TOO_LONG: "history.too-long", Error, ONLY_1_0, "3.2.4",
+    HISTORY_TOO_LONG: "history.too-long", Error, ONLY_1_0, "3.1.3, 3.2.4",
         "More history than was asked for",
         "Return at most historyLength messages, the latest ones, and none for 0.";
     UNKNOWN_ROLE: "message.unknown-role", Error, ALL, "4.1.5 [6.4]",
@@ -284,7 +296,7 @@ rules! {
     BROKEN_EVENT: "stream.broken-event", Error, ALL, "9.4.2, 11.7 [3.3]",
         "An event that cannot be read",
         "Put one whole A2A object, as JSON, in the data of each event.";
-    NOT_SSE: "stream.not-sse", Warning, ALL, "9.4.2, 11.7 [3.3]",
+    NOT_SSE: "stream.not-sse", Error, ALL, "9.4.2, 11.7 [3.3]",
         "A streaming call answered without server-sent events",
         "Answer with Content-Type: text/event-stream and one data: event per update.";
     STREAM_CUT: "stream.cut", Warning, ALL, "11.7 [7.2]",
@@ -305,7 +317,7 @@ rules! {
     PUSH_NO_CREDENTIALS: "push.no-credentials", Error, ONLY_1_0, "4.3.3",
         "A delivery without the configured credentials",
         "Send the config's authentication in the Authorization header.";
-    PUSH_NOT_DELIVERED: "push.not-delivered", Error, ALL, "4.3.3 [9.5]",
+    PUSH_NOT_DELIVERED: "push.not-delivered", Error, ONLY_1_0, "4.3.3",
         "A webhook that was never called",
         "Try to deliver at least once to each configured webhook.";
     PUSH_DELETE_NOT_IDEMPOTENT: "push.delete-not-idempotent", Error, ONLY_1_0, "3.1.10",

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use super::{Content, Finding, Millis};
+use super::{Content, Finding, Millis, SignInMethod, Signature};
 use crate::dialect::{Binding, Version};
 use crate::problem::Problem;
 
@@ -29,7 +29,7 @@ pub struct Card {
     pub input_modes: Vec<String>,
     pub output_modes: Vec<String>,
     pub skills: Vec<Skill>,
-    /// Signatures are counted, not verified.
+
     pub signature_count: u32,
 }
 
@@ -78,6 +78,10 @@ pub struct SecurityScheme {
     pub summary: String,
     pub description: Option<String>,
     pub api_key: Option<ApiKeyPlace>,
+    /// The ways of satisfying it, with their secrets left blank.
+    pub methods: Vec<SignInMethod>,
+    /// It is satisfied by a client certificate, which is among the agent's options.
+    pub needs_certificate: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
@@ -128,6 +132,7 @@ pub struct CardView {
     pub json: Content,
     /// Whether this is the extended card, which replaces the public one.
     pub extended: bool,
+    pub signature: Signature,
     /// What is wrong with it.
     pub findings: Vec<Finding>,
     pub url: String,

@@ -50,6 +50,7 @@ pub struct StateTime {
 #[serde(rename_all = "camelCase")]
 pub struct FrameView {
     pub position: u32,
+    pub is_request: bool,
     /// Such as "artifact update", "stream request" or "end".
     pub label: String,
     /// For a frame without bytes, what it says, such as "HTTP 200" or "Closed by the agent".
@@ -74,6 +75,7 @@ pub struct ExchangeView {
     pub method: String,
     pub url: String,
     pub request_headers: Vec<(String, String)>,
+    pub credentials: Vec<super::CredentialUse>,
     pub status: Option<u16>,
     pub response_headers: Vec<(String, String)>,
 }

@@ -6,6 +6,7 @@ mod flow;
 mod inspector;
 mod markup;
 mod replay;
+mod sign_in;
 mod wire;
 
 use serde::{Deserialize, Serialize};
@@ -17,6 +18,7 @@ pub use flow::*;
 pub use inspector::*;
 pub use markup::*;
 pub use replay::*;
+pub use sign_in::*;
 pub use wire::*;
 
 use crate::model::TaskState;

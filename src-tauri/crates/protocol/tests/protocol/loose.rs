@@ -10,7 +10,9 @@ fn answered(method: &str, result: &str) -> Value {
     let sent = match method {
         "SendMessage" => message("ROLE_USER", "u1", "hi"),
         "tasks/send" => json!({ "role": "user", "parts": [{ "type": "text", "text": "hi" }] }),
-        _ => json!({ "messageId": "u1", "role": "user", "parts": [{ "kind": "text", "text": "hi" }] }),
+        _ => {
+            json!({ "kind": "message", "messageId": "u1", "role": "user", "parts": [{ "kind": "text", "text": "hi" }] })
+        }
     };
     let exchange = script.call(method, json!({ "message": sent }));
     script.add(exchange, FrameKind::Body, result.replacen('{', r#"{"jsonrpc":"2.0","id":1,"#, 1));

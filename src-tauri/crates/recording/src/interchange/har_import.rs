@@ -70,10 +70,8 @@ pub fn read(har: Har, masker: &mut Masker) -> Result<Imported, String> {
         if card.is_some() || request.url.contains("/.well-known/agent") {
             (request.context.purpose, request.context.address) = (Some(Purpose::Card), Some(address_in(&request.url)));
         }
-        let schemes = card.iter().flat_map(|card| &card.security_schemes);
-        schemes.filter_map(|scheme| scheme.api_key.as_ref()).for_each(|place| masker.declare_key(&place.name));
     }
-
+    exchanges.iter().for_each(|exchange| masker.learn_declared_keys(&exchange.received));
     let mut imported = Imported::default();
     for exchange in exchanges {
         let call = recognise(&exchange.request, &exchange.sent);

@@ -46,8 +46,7 @@ async fn exchange(mut request: WireRequest, trace: u128) -> Errand {
     request.headers.push(("user-agent".into(), "market-analyst (scripted)".into()));
     request.headers.push(TraceParent::within(trace, uuid::Uuid::new_v4().as_u128()).header());
     let (listening, expects_stream) = (Listening::default(), request.method == "POST");
-    let (stop, leave, context) = (Default::default(), Default::default(), RequestContext::default());
-    Exchange { number: 1, request, context, expects_stream, stop, leave, deadline: None }.run(&listening).await;
+    Exchange { expects_stream, ..Exchange::new(1, request, RequestContext::default()) }.run(&listening).await;
     listening.0.into_inner().1
 }
 

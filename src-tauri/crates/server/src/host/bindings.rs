@@ -114,11 +114,13 @@ impl Form {
         let content_type = match self.operation.streams() {
             _ if is_grpc => grpc::CONTENT_TYPE,
             true => "text/event-stream",
+            false if (self.version, self.binding) == (Version::V1_0, Binding::Rest) => "application/a2a+json",
             false => "application/json",
         };
         let pieces = match answer {
             Answer::Sent(update) => stream::iter([self.piece(writer.update(&update))]).boxed(),
             Answer::Task(task) => stream::iter([self.piece(writer.task(&task))]).boxed(),
+            Answer::Tasks(list, size) => stream::iter([self.piece(writer.task_list(&list, Some(size)))]).boxed(),
             Answer::Stream(mut updates) => stream::poll_fn(move |context| updates.poll_recv(context))
                 .map(move |update| self.piece(writer.update(&update)))
                 .boxed(),
@@ -140,7 +142,15 @@ impl Form {
             Binding::Rest => {
                 let detail = json!({ "@type": "type.googleapis.com/google.rpc.ErrorInfo", "reason": reason, "domain": "a2a-protocol.org" });
                 let error = json!({ "error": { "code": http, "message": message, "details": [detail] } });
-                (StatusCode::from_u16(http).unwrap_or_default(), as_json, error.to_string()).into_response()
+                (
+                    StatusCode::from_u16(http).unwrap_or_default(),
+                    [(
+                        header::CONTENT_TYPE,
+                        if self.version == Version::V1_0 { "application/a2a+json" } else { "application/json" },
+                    )],
+                    error.to_string(),
+                )
+                    .into_response()
             }
             Binding::Grpc => {
                 let mut headers = grpc_status(status, &message);

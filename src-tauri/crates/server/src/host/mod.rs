@@ -4,6 +4,7 @@ mod bindings;
 mod operations;
 pub mod tasks;
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
 use std::net::SocketAddr;
 use std::pin::Pin;
@@ -11,6 +12,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::extract::{Request, State};
+use axum::http::header;
+use axum::response::IntoResponse;
 use axum::routing::get;
 use axum::{Json, Router};
 use lens_protocol::dialect::{Binding, Version};
@@ -67,7 +70,7 @@ fn base_url(request: &Request) -> String {
 }
 
 /// One card for clients of both versions.
-async fn card(State(host): State<Arc<Host>>, request: Request) -> Json<Value> {
+async fn card(State(host): State<Arc<Host>>, request: Request) -> impl IntoResponse {
     let (mut card, base, interfaces) = (host.agent.card(), base_url(&request), host.agent.interfaces());
     let entry = |&(version, binding): &(Version, Binding)| {
         let (url, name) = match binding {
@@ -85,5 +88,8 @@ async fn card(State(host): State<Arc<Host>>, request: Request) -> Json<Value> {
             (format!("{base}/").into(), "0.3.0".into(), "JSONRPC".into());
     }
     (card["capabilities"]["streaming"], card["capabilities"]["pushNotifications"]) = (true.into(), false.into());
-    Json(card)
+    let mut hasher = DefaultHasher::new();
+    card.to_string().hash(&mut hasher);
+    // Another recording may be served on this port a moment later.
+    ([(header::CACHE_CONTROL, "max-age=1".into()), (header::ETAG, format!("\"{:x}\"", hasher.finish()))], Json(card))
 }

@@ -1,9 +1,9 @@
 //! What each operation does, whichever binding it came by.
 
 use lens_protocol::decode::Recognised;
-use lens_protocol::dialect::Operation;
+use lens_protocol::dialect::{Operation, Version};
 use lens_protocol::json::Json;
-use lens_protocol::model::{Task, TaskState, Update};
+use lens_protocol::model::{Task, TaskList, TaskState, Update};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
 use super::tasks::{Refusal, refusal};
@@ -13,6 +13,8 @@ pub enum Answer {
     /// Wrapped, as the result of a send.
     Sent(Update),
     Task(Task),
+    /// A page, and its size.
+    Tasks(TaskList, u32),
     Stream(UnboundedReceiver<Update>),
 }
 
@@ -25,6 +27,9 @@ pub async fn perform(host: &Host, call: Recognised, params: &Json<'_>, arrival: 
         task.history.drain(..task.history.len().saturating_sub(kept.unwrap_or(usize::MAX)));
         task
     };
+    if call.asked.version.as_ref().is_some_and(|asked| !asked.is_empty() && Version::parse(asked).is_none()) {
+        return Err(refusal(-32009, "This agent speaks A2A 1.0 and 0.3"));
+    }
     match call.operation {
         Operation::Send | Operation::Stream => {
             let message = call
@@ -64,7 +69,31 @@ pub async fn perform(host: &Host, call: Recognised, params: &Json<'_>, arrival: 
             Err(refusal(-32004, "The task has ended already"))
         }
         Operation::Subscribe => Ok(Answer::Stream(named()?.follow())),
-        Operation::List | Operation::ExtendedCard => Err(refusal(-32004, "This agent does not support this operation")),
+        Operation::List => {
+            let given = |name| params.str_at(name).filter(|value| !value.is_empty());
+            let number = |name| params.get(name).and_then(Json::as_i64).and_then(|number| usize::try_from(number).ok());
+            let mut tasks = host.tasks.all();
+            tasks.retain(|task| {
+                given("contextId").is_none_or(|id| task.ids.context.as_deref() == Some(id))
+                    && given("status").and_then(TaskState::parse).is_none_or(|state| state == task.status.state)
+            });
+            let (first, size, total) =
+                (number("pageToken").unwrap_or_default(), number("pageSize").unwrap_or(50).clamp(1, 100), tasks.len());
+            let listed = |task: Task| {
+                trimmed(if call.asked.includes_artifacts { task } else { Task { artifacts: Vec::new(), ..task } })
+            };
+            let next_page_token =
+                Some(first.saturating_add(size)).filter(|next| *next < total).map(|next| next.to_string());
+            Ok(Answer::Tasks(
+                TaskList {
+                    tasks: tasks.into_iter().skip(first).take(size).map(listed).collect(),
+                    next_page_token,
+                    total: Some(total as u32),
+                },
+                size as u32,
+            ))
+        }
+        Operation::ExtendedCard => Err(refusal(-32004, "This agent does not support this operation")),
         _ => Err(refusal(-32003, "This agent sends no push notifications")),
     }
 }

@@ -50,6 +50,13 @@ impl Tasks {
             .ok_or(refusal(-32001, "Task not found"))
     }
 
+    /// Newest status first.
+    pub fn all(&self) -> Vec<Task> {
+        let mut tasks: Vec<_> = self.0.lock().iter().map(Run::snapshot).collect();
+        tasks.sort_by(|own, other| other.status.timestamp.cmp(&own.status.timestamp));
+        tasks
+    }
+
     /// Starts a task with the message, or gives the message to the task that waits for it.
     pub fn accept(&self, mut message: Message) -> Result<Run, Refusal> {
         let run = match &message.task_id {
