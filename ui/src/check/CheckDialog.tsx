@@ -42,7 +42,7 @@ function CheckDialog({ address, onClose }: { address: string } & Closable) {
       <InputField
         label="Text to send"
         placeholder="Optional"
-        hint={`A text that starts a real task lets more be checked. Left empty, it is “${CHECK_TEXT}”`}
+        hint={`More can be checked with a text that starts a real task. Left empty, it is “${CHECK_TEXT}”`}
         autoFocus
         value={text}
         onChange={setText}

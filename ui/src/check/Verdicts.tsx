@@ -8,7 +8,7 @@ import { EmptyState } from "../widgets/EmptyState";
 import { Checkbox } from "../widgets/Form";
 import { reportFailure } from "../widgets/Notices";
 import { ProblemView } from "../widgets/ProblemView";
-import { select, useView } from "../workbench/view";
+import { showFrameAlone, useView } from "../workbench/view";
 import "./Check.css";
 
 const RESULTS: Record<VerdictResult, { tone: string; Icon: LucideIcon }> = {
@@ -90,7 +90,7 @@ function VerdictRow({ verdict: { title, result, detail, position } }: { verdict:
       data-tone={tone}
       data-result={result}
       aria-current={isSelected}
-      onClick={() => select({ task: null, position, finding: "gravest" })}
+      onClick={() => showFrameAlone(position, "gravest")}
     >
       <Icon aria-hidden />
       <span>{title}</span>

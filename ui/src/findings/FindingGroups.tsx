@@ -7,7 +7,7 @@ import { EmptyState } from "../widgets/EmptyState";
 import { SeverityMark } from "../widgets/Findings";
 import { formatCount, plural } from "../widgets/format";
 import { ProblemView } from "../widgets/ProblemView";
-import { select, useView } from "../workbench/view";
+import { showFrameAlone, useView } from "../workbench/view";
 import { walkButtons } from "./walkButtons";
 
 /** There are about a hundred rules, and one open group of at most a hundred occurrences, so all of it is drawn. */
@@ -55,7 +55,7 @@ function Group({ group, isOpen, onOpen }: GroupProps) {
 
   function toggle() {
     onOpen(!isOpen);
-    if (!isOpen) select({ task: null, position: first.position, finding: first });
+    if (!isOpen) showFrameAlone(first.position, first);
   }
 
   return (
@@ -96,7 +96,7 @@ function Details({ group: { first, count, occurrences } }: { group: FindingGroup
             key={nth}
             type="button"
             aria-current={selection?.position === position && chosen?.rule === rule && chosen.message === message}
-            onClick={() => select({ task: null, position, finding: { rule, message } })}
+            onClick={() => showFrameAlone(position, { rule, message })}
           >
             <span className="muted">Frame {formatCount(position)}</span>
             <span>{message}</span>

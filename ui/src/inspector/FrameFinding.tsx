@@ -20,7 +20,9 @@ export function FrameFinding({ findings, shown, onChoose }: FrameFindingProps) {
         <div className="frame-finding-bar">
           {subject && (
             <Button variant="quiet" icon={Crosshair} title={`Show ${subject}`} onClick={() => onChoose(shown)}>
-              <code className="clip">{subject}</code>
+              <code className="clip">
+                <bdi>{subject}</bdi>
+              </code>
             </Button>
           )}
           <span className="spacer" />

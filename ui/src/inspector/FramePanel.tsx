@@ -93,12 +93,11 @@ function Bytes({ recording, frame, finding, decoded }: BytesProps) {
   const highlight = finding?.place ? { place: finding.place, tone: SEVERITY_TONES[finding.severity] } : undefined;
   if (decoded && frame.decoded) return <JsonTree recording={recording} content={frame.decoded} highlight={highlight} />;
   if (frame.raw) return <RawText recording={recording} content={frame.raw} />;
+  const request = `${frame.exchange.method} ${frame.exchange.url}`;
   return (
     <div className="frame-text">
       <p className="frame-summary">{frame.summary}</p>
-      <p className="muted">
-        {frame.exchange.method} {frame.exchange.url}
-      </p>
+      {request !== frame.summary && <p className="muted">{request}</p>}
     </div>
   );
 }

@@ -19,14 +19,15 @@ interface ChoiceListProps<T> {
   chosen: number | null;
   /** Whether to stay with the latest rows, and not to go to the chosen one. */
   follows: boolean;
+  onChoose: (row: T) => void;
   rowClass: string;
   renderCells: (row: T) => ReactNode;
   empty?: ReactNode;
 }
 
-/** A list in which each row stands for a frame. Choosing a row, by pointer or by key, selects that frame. */
-export function ChoiceList<T extends { position: number }>(props: ChoiceListProps<T>) {
-  const { label, recording, fetchPage, keyOf, chosen, follows, rowClass, renderCells, empty } = props;
+/** A list of which one row is chosen, by pointer or by key, or from outside. Escape clears the window's selection. */
+export function ChoiceList<T>(props: ChoiceListProps<T>) {
+  const { label, recording, fetchPage, keyOf, chosen, follows, onChoose, rowClass, renderCells, empty } = props;
   const id = useId();
   const list = useRef<VirtualListHandle<T>>(null);
   // Runs ahead of `chosen`, which comes back from the backend more slowly than a key repeats.
@@ -56,8 +57,7 @@ export function ChoiceList<T extends { position: number }>(props: ChoiceListProp
   function choose(row: T, index: number) {
     cursor.current = index;
     if (keyOf(row) !== chosen) chosenHere.current.add(keyOf(row));
-    // With no task beside it, the frame has all of the inspector.
-    select({ task: null, position: row.position });
+    onChoose(row);
   }
 
   async function moveTo(wanted: number, { page, reveal }: VirtualListHandle<T>) {

@@ -1,15 +1,18 @@
 import { Pencil, Terminal } from "lucide-react";
-import { useCallback, useState } from "react";
+import { useCallback, useEffect, useState } from "react";
 import { backend, type ExchangeRow, type FrameRow, type RecordingId, type Window } from "../backend";
 import { Button } from "../widgets/Button";
 import { copyText } from "../widgets/copyText";
 import { SeverityMark } from "../widgets/Findings";
 import { Checkbox } from "../widgets/Form";
 import { formatCount, formatDuration, formatSize, plural } from "../widgets/format";
-import { useView } from "../workbench/view";
+import { reportFailure } from "../widgets/Notices";
+import { showFrameAlone, useView } from "../workbench/view";
 import { ChoiceList } from "./ChoiceList";
 import { editRequest } from "./EditRequestDialog";
 import { hasStreamed } from "./ExchangeCells";
+import { indexOf } from "./indexOf";
+import { showFirstMatch } from "./showFirstMatch";
 
 const positionOf = (frame: FrameRow) => frame.position;
 
@@ -25,12 +28,28 @@ interface ExchangeDetailProps {
 export function ExchangeDetail({ recording, row, text, position }: ExchangeDetailProps) {
   const { exchange } = row;
   const at = useView((view) => view.at);
-  const [onlyMatches, setOnlyMatches] = useState(true);
+  const isSelected = useView((view) => view.selection?.position === position);
+  /** The search under which every frame is listed. A new search lists its matches again. */
+  const [listsAllFor, setListsAllFor] = useState<string | null>(null);
+  const onlyMatches = listsAllFor !== text;
   const sought = onlyMatches ? text : "";
   const fetchPage = useCallback(
     (window: Window) => backend.exchangeFrames(recording, at, exchange, sought, window),
     [recording, at, exchange, sought],
   );
+
+  // A frame that was selected elsewhere is revealed, whether or not it matches.
+  useEffect(() => {
+    if (!isSelected || position === null || !sought.trim()) return;
+    indexOf(fetchPage, positionOf, position).then((index) => index === null && setListsAllFor(sought), reportFailure);
+  }, [isSelected, position, sought, fetchPage]);
+
+  async function listOnlyMatches(only: boolean) {
+    // The selected frame may be no match, and would bring the others back.
+    if (only) await showFirstMatch(recording, row, text);
+    setListsAllFor(only ? null : text);
+  }
+
   return (
     <section className="wire-detail" aria-label="Exchange">
       <header>
@@ -59,7 +78,7 @@ export function ExchangeDetail({ recording, row, text, position }: ExchangeDetai
           {row.failure}
         </p>
       )}
-      {text.trim() && <Checkbox label="Only frames that match" checked={onlyMatches} onChange={setOnlyMatches} />}
+      {text.trim() && <Checkbox label="Only frames that match" checked={onlyMatches} onChange={listOnlyMatches} />}
       <ChoiceList
         label="Frames"
         recording={recording}
@@ -67,6 +86,7 @@ export function ExchangeDetail({ recording, row, text, position }: ExchangeDetai
         keyOf={positionOf}
         chosen={position}
         follows={position === null}
+        onChoose={(frame) => showFrameAlone(frame.position)}
         rowClass="wire-frame"
         renderCells={(frame) => <FrameCells frame={frame} />}
       />

@@ -11,6 +11,7 @@ import { ChoiceList } from "./ChoiceList";
 import { ExchangeCells, ExchangeTitles } from "./ExchangeCells";
 import { ExchangeDetail } from "./ExchangeDetail";
 import { isFiltering, NO_FILTER, useWireFilter } from "./filter";
+import { showFirstMatch } from "./showFirstMatch";
 import { exchangeOf, useWire } from "./useWire";
 import "./Wire.css";
 
@@ -60,6 +61,7 @@ export function WireTab({ recording }: { recording: RecordingId }) {
           keyOf={exchangeOf}
           chosen={wire.chosen?.exchange ?? null}
           follows={wire.position === null}
+          onChoose={(row) => showFirstMatch(recording, row, filter.text)}
           rowClass="wire-exchange"
           renderCells={(row) => <ExchangeCells row={row} axisLength={wire.axisLength} />}
           empty={

@@ -67,6 +67,11 @@ export function selectFrame(position: number): void {
   useView.setState(({ selection }) => ({ selection: { task: selection?.task ?? null, position } }));
 }
 
+/** Gives a frame all of the inspector, with no task above it. */
+export function showFrameAlone(position: number, finding?: Selection["finding"]): void {
+  select({ task: null, position, finding });
+}
+
 export function showTask(task: number, position: number): void {
   useView.setState({ selection: { task, position }, tab: "Conversation", scrollRequest: { task } });
 }
