@@ -7,7 +7,7 @@ import { createServer } from "node:http";
 import { test } from "node:test";
 import { filePart, startMockAgent } from "../support/mock-agent.mjs";
 import { button, Key, labelled } from "../support/window.mjs";
-import { row, tile, windowWithAgent } from "../support/workbench.mjs";
+import { decodedImage, row, tile, windowWithAgent } from "../support/workbench.mjs";
 import { startFresh, withPicture } from "./showing.mjs";
 
 const DIALOG = '[role="dialog"]';
@@ -143,7 +143,7 @@ test("viewers", async (t) => {
         "a table": () => app.waitForText(`${DIALOG} [role="cell"]`, "Lisbon"),
         JSON: () => app.waitForText(`${DIALOG} [role="tree"]`, "ok: true"),
         code: () => app.waitForText(`${DIALOG} .hljs-title`, "greet"),
-        "an image": () => app.waitForText(`${DIALOG} h2`, "40×30"),
+        "an image": () => decodedImage(app, DIALOG),
       };
       for (const [viewer, check] of Object.entries(offers)) {
         await app.type(button(`Open as ${viewer}`), Key.enter);
@@ -155,7 +155,7 @@ test("viewers", async (t) => {
   await viewing(
     "sound and video are decoded, whatever they are called",
     [
-      filePart("tone", "text/plain", encoded("audiotestsrc num-buffers=43 ! audioconvert ! vorbisenc ! oggmux")),
+      filePart("tone", "text/plain", encoded("audiotestsrc num-buffers=410 ! audioconvert ! vorbisenc ! oggmux")),
       filePart(
         "bars.webm",
         "video/webm",
@@ -163,11 +163,18 @@ test("viewers", async (t) => {
       ),
     ],
     async () => {
-      await app.waitFor("sound", (audio) => audio.readyState >= 1 && audio.paused, await app.find("audio"));
-      const video = await app.find("video");
+      const [audio, video] = [await app.find("audio"), await app.find("video")];
       await app.waitFor("a picture", (video) => video.videoWidth === 160 && video.paused, video);
       await app.run((video) => Object.assign(video, { muted: true }).play(), video);
-      await app.waitFor("playback", (video) => video.currentTime > 0, video);
+      await app.waitFor("the video to play", (video) => video.currentTime > 0, video);
+
+      await app.waitForText(tile("audio"), "0:00 / 0:09");
+      await app.run((audio) => void Object.assign(audio, { muted: true }), audio);
+      await app.type(`${tile("audio")} input`, Key.right.repeat(50));
+      await app.waitForText(tile("audio"), /0:0[45] \//);
+      await app.click('[aria-label^="Play tone"]');
+      await app.waitFor("the sound to play on", (audio) => audio.currentTime > 5.2, audio);
+      await app.find('[aria-label^="Pause tone"]');
     },
   );
 

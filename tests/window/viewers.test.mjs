@@ -48,7 +48,7 @@ test("hostile Markdown, HTML and SVG run nothing and load nothing", async (t) =>
   assert.deepEqual(await decodedImage(app), [40, 30]);
   assert.deepEqual(await app.findAll(`${CONVERSATION} :is(script, a, .markdown :is(img, iframe))`), []);
 
-  await app.click('//*[@role="link"][.="a trap"]');
+  await app.type('//*[@role="link"][.="a trap"]', Key.enter);
   await app.find('[role="alert"]');
   assert.equal(await app.run(() => "ran" in window), false);
   assert.ok(!agent.requests.includes("/spy"));

@@ -46,7 +46,8 @@ export function ImageViewer(props: ViewerProps) {
     onLoad,
     onError: () => setBroken(true),
   } as const;
-  const detail = size ? `${size.width}×${size.height}` : undefined;
+  // An SVG has no pixels, and WebKit gives the size at which it is drawn.
+  const detail = size && props.part.mediaType !== "image/svg+xml" ? `${size.width}×${size.height}` : undefined;
 
   if (place?.kind === "tile") {
     return (

@@ -7,6 +7,7 @@ import { type ContentProps, fetchContent } from "../content";
 import { Frame } from "../tiles/Frame";
 import { Placard } from "../tiles/Placard";
 import type { ViewerProps } from "../tiles/viewers";
+import { AudioPlayer } from "./AudioPlayer";
 import "./MediaViewer.css";
 
 const CODEC_ADVICE =
@@ -14,18 +15,17 @@ const CODEC_ADVICE =
     ? "Install gstreamer1.0-libav, or save it for another player."
     : "Save it for another player.";
 
-/** Audio or video, in the webview's own player. Nothing plays until it is asked to. */
+/** Audio or video. Nothing plays until it is asked to. */
 export function MediaViewer(props: ViewerProps) {
   const { url, problem } = useBlobUrl(props);
   const [failed, setFailed] = useState(false);
   const [lacksPicture, setLacksPicture] = useState(false);
   const isVideo = props.part.viewer.kind === "video";
-  const Player = isVideo ? "video" : "audio";
 
   if (failed) {
     return (
       <Frame {...props} complete>
-        <Placard icon={isVideo ? VideoOff : VolumeX} title={`This ${Player} cannot be played`}>
+        <Placard icon={isVideo ? VideoOff : VolumeX} title={`This ${props.part.viewer.kind} cannot be played`}>
           Its codec is missing, or it is damaged. {CODEC_ADVICE}
         </Placard>
       </Frame>
@@ -35,17 +35,17 @@ export function MediaViewer(props: ViewerProps) {
   return (
     <Frame {...props} complete={!isVideo}>
       {problem && <ProblemView problem={problem} />}
-      {url && (
-        <Player
-          className="media-player"
+      {url && !isVideo && <AudioPlayer url={url} name={props.part.saveAs} onError={() => setFailed(true)} />}
+      {url && isVideo && (
+        // biome-ignore lint/a11y/useMediaCaption: a part comes with no captions
+        <video
+          className="video-player"
           aria-label={props.part.saveAs}
           src={url}
           controls
           preload="auto"
           // With a codec for its sound alone, a video plays and reports no error.
-          onTimeUpdate={({ currentTarget: player }) =>
-            setLacksPicture(player instanceof HTMLVideoElement && player.videoWidth === 0)
-          }
+          onTimeUpdate={({ currentTarget: player }) => setLacksPicture(player.videoWidth === 0)}
           onError={() => setFailed(true)}
         />
       )}
