@@ -42,7 +42,7 @@ async function startAgent(readyPath, start) {
   return { url, port, stop: () => agent.stop(), finish: () => agent.stop("SIGTERM") };
 }
 
-const installed = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "a2a-reference-agents");
+export const installed = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "a2a-reference-agents");
 
 /** A program in the environment that `run NAME --install` made. */
 export function installedProgram(name, program) {
