@@ -85,6 +85,7 @@ test("findings, checks and the stored task", async (t) => {
     hasStore = true;
     await app.click(button("Get the task again"));
     await app.waitForText(DIALOG, /1 difference.*Stream.*Stored task/);
+    await gone(app, `${DIALOG} .problem`);
     const differing = `${DIALOG} [data-differs="true"] button`;
     assert.deepEqual(await app.texts(differing), ["Sales rose 18%.", "Sales rose 81%."]);
     await app.click(`${differing}:last-child`);

@@ -60,13 +60,15 @@ export function CardSummary({ recording, address, view, inUse, children }: CardS
             )}
           </div>
         </div>
-        <Button variant="quiet" onClick={() => selectFrame(view.position)}>
-          Show frame
-        </Button>
-        <Button icon={Braces} onClick={() => setShowsJson(true)}>
-          JSON
-        </Button>
-        <CheckButton address={address} />
+        <div className="form-row">
+          <CheckButton address={address} />
+          <Button icon={Braces} onClick={() => setShowsJson(true)}>
+            JSON
+          </Button>
+          <Button variant="quiet" onClick={() => selectFrame(view.position)}>
+            Show frame
+          </Button>
+        </div>
       </header>
       {extending.problem && (
         <div className="card-failure" role="alert">

@@ -1,22 +1,16 @@
 import type { Finding, FrameView } from "../backend";
 import { SEVERITY_TONES } from "../widgets/Findings";
 
-const isRequest = (frame: FrameView) => frame.label.endsWith(" request");
-
 /** Both sides' headers. A finding is about the side that its frame is on. */
 export function FrameHeaders({ frame, finding }: { frame: FrameView; finding?: Finding }) {
   const { method, url, status, requestHeaders, responseHeaders } = frame.exchange;
   return (
     <div className="frame-text">
-      <HeaderList
-        title={`${method} ${url}`}
-        headers={requestHeaders}
-        finding={isRequest(frame) ? finding : undefined}
-      />
+      <HeaderList title={`${method} ${url}`} headers={requestHeaders} finding={frame.isRequest ? finding : undefined} />
       <HeaderList
         title={status === null ? "No response" : `HTTP ${status}`}
         headers={responseHeaders}
-        finding={isRequest(frame) ? undefined : finding}
+        finding={frame.isRequest ? undefined : finding}
       />
     </div>
   );
