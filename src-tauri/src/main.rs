@@ -7,6 +7,7 @@ mod clipboard;
 mod commands;
 mod dialogs;
 mod scheme;
+mod window;
 
 use std::env;
 use std::process::ExitCode;
@@ -37,13 +38,20 @@ fn run() -> Result<(), Box<dyn std::error::Error>> {
     let bindings = bindings::builder();
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
-        .manage(Launch { argument: env::args().nth(1) })
-        .manage(Lens::new(folders))
+        .plugin(window::memory(&folders))
+        .manage(Launch { argument: env::args_os().nth(1).map(|argument| argument.to_string_lossy().into_owned()) })
+        .manage(Lens::new(folders.clone()))
         .register_asynchronous_uri_scheme_protocol(scheme::NAME, scheme::serve)
         .invoke_handler(bindings.invoke_handler())
         .setup(move |app| {
             bindings.mount_events(app);
-            let app = app.handle().clone();
+            window::open(app, &folders)?;
+            let (app, to_end) = (app.handle().clone(), app.handle().clone());
+            // Being told to end is like being closed: recordings are finished, and programs that were run are ended.
+            tauri::async_runtime::spawn(async move {
+                lens_cli::interruption().await;
+                to_end.exit(0);
+            });
             tauri::async_runtime::spawn(async move {
                 // Emitting fails only once the window is gone.
                 app.state::<Lens>().report_changes(|change| drop(bindings::Changed(change).emit(&app))).await;

@@ -1047,6 +1047,8 @@ export type PartView = {
 	/**  What the bytes are, where they tell; otherwise what was declared. Lower case, without parameters. */
 	mediaType: string | null,
 	viewer: Viewer,
+	/**  Why it does not get the viewer that its type has. */
+	refusal: string | null,
 	size: Size | null,
 	url: string | null,
 	position: number,

@@ -8,7 +8,7 @@ use std::{fs, io};
 use lens_protocol::problem::{Problem, ProblemKind};
 use lens_protocol::view::{Digest, Millis};
 use lens_recording::{EXTENSION, Recording};
-use parking_lot::Mutex;
+
 use serde::{Deserialize, Serialize};
 
 use crate::folders::{Folders, replace_file, storage_problem};
@@ -48,13 +48,11 @@ impl SavedAgent {
 
 pub struct Library {
     pub folders: Folders,
-    /// Held while the settings are read, changed and written back.
-    changing: Mutex<()>,
 }
 
 impl Library {
     pub fn new(folders: Folders) -> Self {
-        Self { folders, changing: Mutex::new(()) }
+        Self { folders }
     }
 
     fn settings_path(&self) -> PathBuf {
@@ -75,7 +73,12 @@ impl Library {
     }
 
     pub fn change_settings(&self, change: impl FnOnce(&mut Settings)) -> Result<(), Problem> {
-        let _changing = self.changing.lock();
+        let path = self.folders.settings.join("settings.lock");
+        // Held while the settings are read, changed and written back, against other threads and other windows alike.
+        let lock = fs::create_dir_all(&self.folders.settings).and_then(|()| fs::File::create(&path));
+        let _locked = lock
+            .and_then(|file| file.lock().map(|()| file))
+            .map_err(|error| storage_problem("save the settings", &path, error))?;
         let before = self.settings()?;
         let mut settings = before.clone();
         change(&mut settings);

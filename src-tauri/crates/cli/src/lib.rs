@@ -19,6 +19,8 @@ mod text;
 
 use std::process::ExitCode;
 
+pub use signals::interruption;
+
 use args::{Cli, Command, Format};
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 

@@ -92,7 +92,7 @@ impl Exchange {
         };
         sink.deliver(vec![self.frame(FrameKind::Request(head.into()), body.clone())]).await;
 
-        let mut reading = Reading::new(self.number);
+        let mut reading = Reading::new(self.number, self.context.purpose);
         let ending = self.receive(body, &mut reading, sink).await.unwrap_or_else(|failure| failure);
         let last = reading.end(ending, now());
         let whole_body = last.iter().find(|frame| frame.kind == FrameKind::Body).map(|frame| frame.bytes.clone());

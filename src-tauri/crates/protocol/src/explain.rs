@@ -4,7 +4,8 @@ use url::Url;
 
 use crate::decode::{AgentError, error_name};
 use crate::dialect::{Operation, Version};
-use crate::frame::{EndReason, Ending, MAX_FRAME_BYTES, ResponseHead, header};
+use crate::frame::{EndReason, Ending, ResponseHead, header};
+use crate::limits::{MAX_CARD_BYTES, MAX_FRAME_BYTES};
 use crate::model::TaskState;
 use crate::problem::{Problem, ProblemKind};
 
@@ -82,7 +83,11 @@ pub fn ending(ending: &Ending, url: &str) -> Option<Problem> {
         EndReason::TooLarge => (
             BadResponse,
             "The answer is too large".into(),
-            format!("A body or an event may have at most {} MiB", MAX_FRAME_BYTES >> 20),
+            format!(
+                "A body or an event may have at most {} MiB, and a card {} MiB",
+                MAX_FRAME_BYTES >> 20,
+                MAX_CARD_BYTES >> 20
+            ),
             "Have the agent send large files as URL parts.",
         ),
     };

@@ -8,9 +8,6 @@ use serde::{Deserialize, Serialize};
 use crate::dialect::Version;
 use crate::probe::Probe;
 
-/// The most bytes that one body or one event may have. A 200 MB file, as base64, fits.
-pub const MAX_FRAME_BYTES: usize = 300 << 20;
-
 #[derive(Debug, Clone, PartialEq)]
 pub struct Frame {
     /// Its place in the recording, from 1; 0 until it is stored.

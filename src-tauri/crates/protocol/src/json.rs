@@ -10,6 +10,7 @@ use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::{Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
 
+use crate::limits::MAX_NESTING;
 use crate::model::RawJson;
 
 /// `text` is among them because half of a surrogate pair in it would otherwise cost the whole event.
@@ -213,6 +214,24 @@ pub fn lossy_string(raw: &RawValue) -> Option<String> {
     serde_json::Deserializer::from_str(raw.get()).deserialize_bytes(Lossy).ok()
 }
 
+/// The JSON is valid. Whoever reads our output with a recursive parser would overflow its stack.
+fn is_too_deep(json: &[u8]) -> bool {
+    if json.len() <= 2 * MAX_NESTING || json[0] == b'"' {
+        return false;
+    }
+    let (mut depth, mut in_string, mut bytes) = (0, false, json.iter());
+    while let Some(byte) = bytes.next().filter(|_| depth <= MAX_NESTING) {
+        match byte {
+            b'"' => in_string = !in_string,
+            b'\\' => _ = bytes.next(),
+            b'[' | b'{' if !in_string => depth += 1,
+            b']' | b'}' if !in_string => depth -= 1,
+            _ => {}
+        }
+    }
+    depth > MAX_NESTING
+}
+
 #[derive(Clone, Copy)]
 struct Builder {
     raw_members: &'static [&'static str],
@@ -262,7 +281,14 @@ impl<'de> Visitor<'de> for Builder {
         let mut members = Vec::new();
         while let Some(Json::String(key)) = map.next_key_seed(self)? {
             let value = if self.raw_members.contains(&key.as_ref()) {
-                map.next_value::<Option<&RawValue>>()?.map_or(Json::Null, Json::Raw)
+                match map.next_value::<Option<&RawValue>>()? {
+                    Some(raw) if is_too_deep(raw.get().as_bytes()) => {
+                        return Err(de::Error::custom(format!(
+                            "\"{key}\" is nested beyond the limit of {MAX_NESTING} levels"
+                        )));
+                    }
+                    raw => raw.map_or(Json::Null, Json::Raw),
+                }
             } else {
                 map.next_value_seed(self)?
             };

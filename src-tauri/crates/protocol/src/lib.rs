@@ -16,6 +16,7 @@ pub mod framing;
 pub mod grpc;
 pub mod json;
 pub mod json_tree;
+pub mod limits;
 mod markdown;
 pub mod media;
 pub mod model;

@@ -1,5 +1,6 @@
 //! What a part's bytes are, and what to call them on disk.
 
+use crate::limits::MAX_IMAGE_PIXELS;
 use crate::model::{Part, PartContent};
 use crate::table;
 use crate::view::Viewer;
@@ -35,6 +36,19 @@ fn is_text(start: &[u8]) -> bool {
 
 fn is_played_or_drawn(media_type: &str) -> bool {
     ["image/", "audio/", "video/", "application/pdf"].iter().any(|kind| media_type.starts_with(kind))
+}
+
+/// Why the image is not drawn, if it is one that is too large to.
+pub fn too_many_pixels(bytes: &[u8]) -> Option<String> {
+    let size = image_type(bytes)
+        .and(imagesize::blob_size(bytes).ok())
+        .filter(|size| size.width.saturating_mul(size.height) > MAX_IMAGE_PIXELS)?;
+    Some(format!(
+        "The image is {} × {} pixels, over the limit of {} million, so it is not drawn.",
+        size.width,
+        size.height,
+        MAX_IMAGE_PIXELS / 1_000_000
+    ))
 }
 
 /// Whether a client that goes by the declared type would fail to show these bytes.
@@ -111,7 +125,13 @@ pub fn viewer(part: &Part, length: usize, media_type: Option<&str>) -> Viewer {
             Viewer::Json { has_table: table::looks_like_records(start) }
         }
         (PartContent::Url(_), _) => Viewer::Text,
-        (_, found) if found.starts_with("image/") => Viewer::Image,
+        (_, found) if found.starts_with("image/") => {
+            if too_many_pixels(bytes).is_some() {
+                Viewer::Hex
+            } else {
+                Viewer::Image
+            }
+        }
         (_, "application/pdf") if is_file => Viewer::Pdf,
         (_, found) if !is_text(start) => match [found, declared]
             .into_iter()

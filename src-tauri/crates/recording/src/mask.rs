@@ -7,6 +7,7 @@ use hmac::{Hmac, KeyInit, Mac};
 use lens_protocol::decode::{Reader, read_card, recognise};
 use lens_protocol::frame::{Frame, FrameKind, Headers, Mask, RequestHead};
 use lens_protocol::grpc::is_grpc;
+use lens_protocol::limits::MAX_CARD_BYTES;
 use memchr::memmem;
 use percent_encoding::percent_decode_str;
 use sha2::Sha256;
@@ -15,7 +16,7 @@ use sha2::Sha256;
 const SHORTEST_SEARCHED: usize = 8;
 /// Each is searched for in every frame, so the oldest make way, as tokens that a tap has seen come and go.
 const MAX_SECRETS: usize = 512;
-const MAX_CARD_BYTES: usize = 4 << 20;
+
 const SECRET_WORDS: [&str; 10] =
     ["auth", "authorization", "token", "secret", "password", "key", "apikey", "credential", "signature", "cookie"];
 /// Azure's names for a key and for a signature in a query.

@@ -4,13 +4,15 @@ use std::collections::HashMap;
 use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
+use std::time::Instant;
 
 use axum::Router;
 use axum::extract::{Path, Query, Request, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::routing::get;
 use bytes::Bytes;
-use lens_protocol::frame::{Headers, MAX_FRAME_BYTES};
+use lens_protocol::frame::Headers;
+use lens_protocol::limits::{MAX_DELIVERIES_PER_SECOND, MAX_FRAME_BYTES};
 use parking_lot::Mutex;
 use tokio::sync::{mpsc, oneshot};
 
@@ -23,6 +25,8 @@ struct Hook {
     token: String,
     token_required: bool,
     deliveries: mpsc::Sender<Delivery>,
+    /// When the current second began, and how many deliveries it has had.
+    second: (Instant, u32),
 }
 
 /// What to give the agent, and where its deliveries come out.
@@ -65,7 +69,10 @@ impl PushReceiver {
     pub fn add_hook(&self, token_required: bool) -> NewHook {
         let [name, token] = [(); 2].map(|()| uuid::Uuid::new_v4().simple().to_string());
         let (sender, deliveries) = mpsc::channel(4);
-        self.hooks.lock().insert(name.clone(), Hook { token: token.clone(), token_required, deliveries: sender });
+        self.hooks.lock().insert(
+            name.clone(),
+            Hook { token: token.clone(), token_required, deliveries: sender, second: (Instant::now(), 0) },
+        );
         NewHook { path: format!("/push/{name}"), token, deliveries }
     }
 }
@@ -80,6 +87,12 @@ async fn confirm(
 }
 
 impl Hook {
+    fn count(&mut self) -> Self {
+        let (began, count) = self.second;
+        self.second = if began.elapsed().as_secs() > 0 { (Instant::now(), 1) } else { (began, count + 1) };
+        self.clone()
+    }
+
     /// SDKs put the token in one header or the other.
     fn accepts(&self, headers: &HeaderMap) -> bool {
         let own = headers.get("x-a2a-notification-token").map(|value| value.as_bytes());
@@ -92,8 +105,12 @@ impl Hook {
     }
 }
 
-async fn receive(State(hooks): State<Hooks>, Path(name): Path<String>, request: Request) -> Result<(), StatusCode> {
-    let hook = hooks.lock().get(&name).cloned().ok_or(StatusCode::NOT_FOUND)?;
+async fn receive(State(hooks): State<Hooks>, Path(name): Path<String>, request: Request) -> axum::response::Result<()> {
+    let hook = hooks.lock().get_mut(&name).map(Hook::count).ok_or(StatusCode::NOT_FOUND)?;
+    if hook.second.1 > MAX_DELIVERIES_PER_SECOND {
+        let why = format!("A webhook takes at most {MAX_DELIVERIES_PER_SECOND} deliveries a second.");
+        return Err((StatusCode::TOO_MANY_REQUESTS, [(header::RETRY_AFTER, "1")], why).into());
+    }
     let (head, body) = request.into_parts();
     let body = axum::body::to_bytes(body, MAX_FRAME_BYTES).await.or(Err(StatusCode::PAYLOAD_TOO_LARGE))?;
     let token_is_right = hook.accepts(&head.headers);
@@ -101,5 +118,5 @@ async fn receive(State(hooks): State<Hooks>, Path(name): Path<String>, request: 
     let delivery = Delivery { headers: lens_client::headers_of(&head.headers), body, token_is_right, stored };
     hook.deliveries.send(delivery).await.or(Err(StatusCode::GONE))?;
     done.await.or(Err(StatusCode::SERVICE_UNAVAILABLE))?;
-    if token_is_right { Ok(()) } else { Err(StatusCode::UNAUTHORIZED) }
+    if token_is_right { Ok(()) } else { Err(StatusCode::UNAUTHORIZED.into()) }
 }

@@ -109,7 +109,11 @@ impl Rows<'_> {
             let roles = pair.map(|said| said.map(|said| said.role));
             let label = format!(
                 "Message {number}, from {}",
-                if roles.contains(&Some(Role::User)) { "you" } else { "the agent" }
+                if roles.contains(&Some(Role::User)) {
+                    if left.is_delegated { "its caller" } else { "you" }
+                } else {
+                    "the agent"
+                }
             );
             if roles[0].zip(roles[1]).is_some_and(|(own, theirs)| own != theirs) {
                 self.add(

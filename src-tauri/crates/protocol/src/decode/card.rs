@@ -3,6 +3,7 @@
 use super::Reader;
 use crate::dialect::{Binding, Version, interface_label};
 use crate::json::{Json, why_invalid};
+use crate::limits::MAX_CARD_BYTES;
 use crate::rules;
 use crate::view::{Capabilities, Card, Extension, Interface, Provider, Skill};
 
@@ -18,6 +19,9 @@ const SINCE_0_2: [&str; 6] = [
 
 /// The error is a sentence that says why this is not a card.
 pub fn read_card(reader: &mut Reader, text: &[u8]) -> Result<Card, String> {
+    if text.len() > MAX_CARD_BYTES {
+        return Err(format!("It is over the limit of {} MiB for a card.", MAX_CARD_BYTES >> 20));
+    }
     let json = Json::parse_all(text).map_err(|error| why_invalid(text, &error))?;
     if !looks_like_card(&json) {
         let names: Vec<_> = json.members().iter().take(8).map(|(name, _)| name.as_ref()).collect();

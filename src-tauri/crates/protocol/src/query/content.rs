@@ -98,6 +98,7 @@ impl Moment<'_> {
             filename: part.filename.clone(),
             save_as: String::new(),
             viewer: media::viewer(part, length, media_type.as_deref()),
+            refusal: media::too_many_pixels(part.bytes()),
             media_type,
             size: Some(Size(length)),
             url: None,
@@ -110,6 +111,7 @@ impl Moment<'_> {
             if let Some(got) = self.download(url).map(|body| &self.fold.bodies[body].pieces[0].part) {
                 let named =
                     Part { filename: part.filename.clone().or_else(|| media::filename_in_url(url)), ..got.clone() };
+                view.refusal = media::too_many_pixels(named.bytes());
                 view.viewer = media::viewer(&named, named.bytes().len(), view.media_type.as_deref());
             }
             view.url = Some(url.clone());

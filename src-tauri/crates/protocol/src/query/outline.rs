@@ -15,6 +15,7 @@ pub(crate) struct Outline {
     pub states: Vec<TaskState>,
     /// Whether every update was seen, and not just the task as it stood now and then.
     pub streamed: bool,
+    pub is_delegated: bool,
     pub messages: Vec<Said>,
     pub artifacts: Vec<(u32, Option<String>, Vec<Part>)>,
     /// The errors that its messages were answered with, by code where there is one.
@@ -68,6 +69,7 @@ impl Moment<'_> {
             title: self.title_of(thread),
             states: task.iter().flat_map(|task| task.states.until(self.position)).map(|(_, state)| *state).collect(),
             streamed: sends.all(|exchange| exchange.call.operation.streams()),
+            is_delegated: self.is_delegated(thread),
             messages: Vec::new(),
             artifacts: Vec::new(),
             failures: Vec::new(),

@@ -75,6 +75,7 @@ impl Moment<'_> {
             title: String::new(),
             states: state.into_iter().collect(),
             streamed: false,
+            is_delegated: false,
             messages: Vec::new(),
             artifacts: account.bodies(position).into_iter().map(artifact).collect(),
             failures: Vec::new(),

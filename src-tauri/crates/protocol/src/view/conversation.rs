@@ -209,6 +209,8 @@ pub struct PartView {
     /// What the bytes are, where they tell; otherwise what was declared. Lower case, without parameters.
     pub media_type: Option<String>,
     pub viewer: Viewer,
+    /// Why it does not get the viewer that its type has.
+    pub refusal: Option<String>,
     pub size: Option<Size>,
     pub url: Option<String>,
     pub position: u32,

@@ -4,7 +4,8 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use bytes::Bytes;
-use lens_protocol::frame::{Headers, MAX_FRAME_BYTES, header};
+use lens_protocol::frame::{Headers, header};
+use lens_protocol::limits::MAX_FRAME_BYTES;
 use parking_lot::Mutex;
 
 pub struct Decoder {

@@ -8,9 +8,8 @@ use bytes::{Bytes, BytesMut};
 use lens_client::{FrameSink, Reading, now};
 use lens_protocol::decode::{Reader, Recognised, read_card, recognise};
 use lens_protocol::dialect::Operation;
-use lens_protocol::frame::{
-    EndReason, Ending, Frame, FrameKind, MAX_FRAME_BYTES, Purpose, RequestHead, ResponseHead, header,
-};
+use lens_protocol::frame::{EndReason, Ending, Frame, FrameKind, Purpose, RequestHead, ResponseHead, header};
+use lens_protocol::limits::MAX_FRAME_BYTES;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
 
 use super::decoding::Decoder;
@@ -198,6 +197,7 @@ impl<N: Notebook> Notes<N> {
         }
 
         let number = self.notebook.admit(&pending.head)?;
+        let reading = Reading::new(number, pending.head.context.purpose);
         let expects_stream = pending.head.context.purpose.is_none().then_some(call.operation.streams());
         self.frames.push(Frame::new(
             number,
@@ -205,10 +205,7 @@ impl<N: Notebook> Notes<N> {
             FrameKind::Request(pending.head.into()),
             pending.sent.freeze(),
         ));
-        self.noted.insert(
-            exchange,
-            Noted { reading: Reading::new(number), expects_stream, decoder: Decoder::new(&mut Vec::new()) },
-        );
+        self.noted.insert(exchange, Noted { reading, expects_stream, decoder: Decoder::new(&mut Vec::new()) });
         if let Some((time, head, _)) = pending.response {
             self.add(exchange, time, Seen::Response(head));
             self.add(exchange, time, Seen::Received(pending.received.freeze()));
