@@ -6,6 +6,7 @@ import { isSubmitKey, VERBATIM } from "../widgets/keys";
 import { connect } from "../workbench/navigation";
 import { useAgent } from "../workbench/useAgent";
 import { useView } from "../workbench/view";
+import { SecurityMarks } from "./SecurityMarks";
 import "./AddressBar.css";
 
 const FIELD_ID = "agent-address";
@@ -63,6 +64,7 @@ export function AddressBar({ children }: { children?: ReactNode }) {
         />
         {connecting !== null && <span className="mono muted">connecting…</span>}
         {settled && <CardFacts key={`${recording} ${address}`} recording={recording} address={address} />}
+        {address !== null && <SecurityMarks key={address} address={address} />}
       </div>
       {hasAgent && <Interfaces key={`${recording} ${address}`} recording={recording} address={address} />}
       {children}

@@ -1,15 +1,17 @@
 import { Braces, Check, ExternalLink, Minus } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { backend, type Capabilities, type Card, type CardView, type Interface, type RecordingId } from "../backend";
+import { backend, type Capabilities, type CardView, type Interface, type RecordingId } from "../backend";
 import { CheckButton } from "../check/CheckDialog";
 import { Diagnosis } from "../connection/Diagnosis";
 import { changeOptions, firstLike, isSpoken, switchTo, useOptions, withExtension } from "../connection/options";
+import { showSignIn } from "../signin/SignInDialog";
+import { requirementWords } from "../signin/ways";
 import { Button } from "../widgets/Button";
 import { useAction } from "../widgets/Form";
-import { plural } from "../widgets/format";
 import { reportFailure } from "../widgets/Notices";
 import { selectFrame } from "../workbench/view";
 import { CardJsonDialog } from "./CardJsonDialog";
+import { SignatureFacts } from "./SignatureFacts";
 import { Tags } from "./SkillEntry";
 import "./CardSummary.css";
 
@@ -77,19 +79,17 @@ export function CardSummary({ recording, address, view, inUse, children }: CardS
       )}
       {card.description && <p className="card-description">{card.description}</p>}
       {children}
-      <Facts address={address} card={card} inUse={inUse} />
+      <Facts recording={recording} address={address} view={view} inUse={inUse} />
       {showsJson && <CardJsonDialog recording={recording} view={view} onClose={() => setShowsJson(false)} />}
     </>
   );
 }
 
-function Facts({ address, card, inUse }: { address: string; card: Card; inUse: Interface | null }) {
+function Facts({ recording, address, view: { card, signature }, inUse }: Omit<CardSummaryProps, "children">) {
   const options = useOptions(address);
   const active = options?.extensions ?? [];
   const used = firstLike(card.interfaces, inUse);
-  const requirements = card.securityRequirements.map((together) =>
-    together.map(({ scheme, scopes }) => (scopes.length ? `${scheme} (${scopes.join(", ")})` : scheme)).join(" and "),
-  );
+  const requirements = card.securityRequirements.map(requirementWords);
   return (
     <dl className="card-facts">
       <Fact name="Interfaces">
@@ -150,10 +150,19 @@ function Facts({ address, card, inUse }: { address: string; card: Card; inUse: I
           </Line>
         ))}
         {requirements.length > 0 && <p>Needs {requirements.map((needed) => needed || "nothing").join(", or ")}</p>}
+        {card.securitySchemes.length + requirements.length > 0 && (
+          <p>
+            <button type="button" className="card-link" onClick={() => showSignIn(address)}>
+              Sign in…
+            </button>
+          </p>
+        )}
       </Fact>
       <Fact name="Accepts">{card.inputModes.length > 0 && <Tags tags={card.inputModes} />}</Fact>
       <Fact name="Produces">{card.outputModes.length > 0 && <Tags tags={card.outputModes} />}</Fact>
-      {card.signatureCount > 0 && <Fact name="Signed">{plural(card.signatureCount, "signature")}, not verified</Fact>}
+      <Fact name="Signature">
+        <SignatureFacts key={address} recording={recording} address={address} signature={signature} />
+      </Fact>
     </dl>
   );
 }

@@ -1,10 +1,12 @@
 import type { ComponentProps, ReactNode } from "react";
 import { backend, type Fix, type Problem } from "../backend";
+import { showSignIn } from "../signin/SignInDialog";
 import { Button } from "../widgets/Button";
 import { reportFailure, reportSuccess } from "../widgets/Notices";
 import { ProblemView } from "../widgets/ProblemView";
 import { reconnect } from "../workbench/navigation";
 import { useView } from "../workbench/view";
+import { showCertificates } from "./CertificatesDialog";
 import { BINDING_NAMES } from "./options";
 import "./Diagnosis.css";
 
@@ -57,11 +59,17 @@ function fixWords(fix: Fix, isBest: boolean): ReactNode {
       return "Follow the card again";
     case "doubleBase64":
       return "Encode files twice";
+    case "signIn":
+      return "Sign in…";
+    case "certificates":
+      return "Certificates…";
   }
 }
 
 async function apply(address: string, fix: Fix): Promise<void> {
   if (fix.kind === "browse") return void backend.openLink(fix.url).catch(reportFailure);
+  if (fix.kind === "signIn") return showSignIn(address);
+  if (fix.kind === "certificates") return showCertificates(address);
   const applied = await reconnect(address, (recording) => backend.applyFix(recording, address, fix));
   if (applied && useView.getState().tab === "Conversation") {
     reportSuccess("Connected again. Your message was not resent.");

@@ -1,7 +1,9 @@
-import { ChevronDown, Settings2 } from "lucide-react";
+import { ChevronDown, FileBadge, KeyRound, Settings2 } from "lucide-react";
 import type { AgentView } from "../backend";
+import { showSignIn } from "../signin/SignInDialog";
 import { Button } from "../widgets/Button";
 import { Menu } from "../widgets/Menu";
+import { showCertificates } from "./CertificatesDialog";
 import { firstLike, isSpoken, switchTo, useOptions } from "./options";
 import { showSettings } from "./SettingsDialog";
 
@@ -25,7 +27,11 @@ export function InterfaceMenu({ address, agent }: { address: string; agent: Agen
       choices={agent.card ? [preference, ...choices] : []}
       value={followsCard ? CARD_PREFERENCE : (firstLike(interfaces, agent.interface)?.label ?? "neither")}
       onChoose={(label) => switchTo(address, interfaces.find((each) => each.label === label) ?? null)}
-      actions={[{ label: "Connection settings…", icon: Settings2, run: () => showSettings(address, agent) }]}
+      actions={[
+        { label: "Sign in…", icon: KeyRound, run: () => showSignIn(address) },
+        { label: "Certificates…", icon: FileBadge, run: () => showCertificates(address) },
+        { label: "Connection settings…", icon: Settings2, run: () => showSettings(address, agent) },
+      ]}
     >
       <Button className="address-interface" aria-label="Interface" title={agent.interface?.url}>
         {agent.interface?.label ?? "Not connected"}

@@ -1,9 +1,13 @@
+import { FileBadge, KeyRound } from "lucide-react";
 import { useState } from "react";
 import { type AgentOptions, type AgentView, backend } from "../backend";
+import { showSignIn } from "../signin/SignInDialog";
+import { Button } from "../widgets/Button";
 import { type Closable, showDialog } from "../widgets/DialogHost";
 import { Checkbox, commaSeparated, Field, FormDialog, Input, InputField, textOrNull } from "../widgets/Form";
 import { Select } from "../widgets/Menu";
 import { reportFailure } from "../widgets/Notices";
+import { showCertificates } from "./CertificatesDialog";
 import { BINDINGS, changeOptions, VERSIONS, withExtension } from "./options";
 
 export function showSettings(address: string, agent: AgentView): void {
@@ -38,6 +42,16 @@ function SettingsDialog({ address, agent, saved, onClose }: SettingsProps & Clos
       <p className="muted">
         For <code>{address}</code>
       </p>
+      <Field name="Security">
+        <div className="form-row">
+          <Button icon={KeyRound} onClick={() => showSignIn(address)}>
+            Sign in…
+          </Button>
+          <Button icon={FileBadge} onClick={() => showCertificates(address)}>
+            Certificates…
+          </Button>
+        </div>
+      </Field>
       <Field name="Version">
         <Select
           label="Version"

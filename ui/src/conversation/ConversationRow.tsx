@@ -2,6 +2,7 @@ import { CornerDownRight, RotateCw } from "lucide-react";
 import { memo, useTransition } from "react";
 import { backend, type Heading, READ_ONLY, type RecordingId, type Row } from "../backend";
 import { Diagnosis } from "../connection/Diagnosis";
+import { AuthRequired } from "../signin/AuthRequired";
 import { Button } from "../widgets/Button";
 import { ErrorBoundary } from "../widgets/ErrorBoundary";
 import { formatDuration, formatOffset, plural, shortId } from "../widgets/format";
@@ -63,6 +64,7 @@ export const ConversationRow = memo(function ConversationRow(props: RowProps) {
           <div className="row-content">
             <ErrorBoundary>
               <RowContent {...props} />
+              {!READ_ONLY && <AuthRequired recording={props.recording} row={row} />}
             </ErrorBoundary>
           </div>
           {(body.kind !== "content" || body.startsUnit) && <time className="mono">{formatOffset(row.time)}</time>}
@@ -112,7 +114,7 @@ function SendAgain({ recording, position }: { recording: RecordingId; position: 
   return (
     <Button
       icon={RotateCw}
-      title="The message never reached the agent"
+      title="The agent did not take the message, so it is safe to send it again"
       disabled={sending}
       onClick={() => startSending(() => backend.resend(recording, position).then(followConversation, reportFailure))}
     >

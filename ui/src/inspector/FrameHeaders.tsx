@@ -3,10 +3,16 @@ import { SEVERITY_TONES } from "../widgets/Findings";
 
 /** Both sides' headers. A finding is about the side that its frame is on. */
 export function FrameHeaders({ frame, finding }: { frame: FrameView; finding?: Finding }) {
-  const { method, url, status, requestHeaders, responseHeaders } = frame.exchange;
+  const { method, url, status, requestHeaders, responseHeaders, credentials } = frame.exchange;
   return (
     <div className="frame-text">
       <HeaderList title={`${method} ${url}`} headers={requestHeaders} finding={frame.isRequest ? finding : undefined} />
+      {credentials.length > 0 && (
+        <HeaderList
+          title="Fingerprints of the credentials"
+          headers={credentials.map(({ place, fingerprint }) => [place, fingerprint])}
+        />
+      )}
       <HeaderList
         title={status === null ? "No response" : `HTTP ${status}`}
         headers={responseHeaders}

@@ -2,6 +2,7 @@ import { Globe, Play, Plus, X } from "lucide-react";
 import { focusAddress } from "../address/AddressBar";
 import { type AgentEntry, backend, type Reach } from "../backend";
 import { LIBRARY, useAnswer } from "../backend/useAnswer";
+import { INSECURE_WARNING } from "../connection/CertificatesDialog";
 import { WAYS_TO_AN_AGENT } from "../discovery/ways";
 import { IconButton } from "../widgets/Button";
 import { Menu } from "../widgets/Menu";
@@ -48,11 +49,16 @@ function SavedAgent({ agent, current }: { agent: AgentEntry; current: boolean })
         type="button"
         className="sidebar-item"
         aria-current={current}
-        title={`${agent.name}\n${agent.address}\n${words}`}
+        title={`${agent.name}\n${agent.address}\n${words}${agent.signedIn ? "\nSigned in" : ""}`}
         onClick={() => switchToAgent(agent)}
       >
         <span className={agent.reach === "untried" ? "dot dot-hollow" : "dot"} data-tone={tone} />
         <span className="sidebar-name clip">{agent.name}</span>
+        {agent.insecure && (
+          <span className="pill sidebar-insecure" data-tone="amber" title={INSECURE_WARNING}>
+            insecure
+          </span>
+        )}
         <span className="sidebar-detail">{agent.reach === "failed" ? "failed" : agent.version}</span>
       </button>
       <IconButton
