@@ -30,13 +30,17 @@ function assertPassed({ code, faults, verdicts }) {
 }
 
 const PYTHON_1_0 = ["binding.disagrees", "card.extended-open", "version.not-refused"];
-const JS_1_0 = ["card.extended-open", "card.scheme-shape"];
+const JS_1_0 = ["card.extended-open", "card.scheme-shape", "card.signature-not-canonical"];
 const COMPAT = [...onEveryBinding("1.0"), ...onEveryBinding("0.3")];
 
 /** The faults of each SDK, as docs/findings.md lists them. Some show only with a task that ends, or one that asks. */
 const REFERENCE = {
   "python-1.0": { speaks: onEveryBinding("1.0"), always: PYTHON_1_0, asks: ["stream.no-task-first"] },
-  "python-1.0-compat": { speaks: COMPAT, always: PYTHON_1_0, asks: ["stream.no-task-first", "stream.no-final"] },
+  "python-1.0-compat": {
+    speaks: COMPAT,
+    always: [...PYTHON_1_0, "card.signature-not-canonical"],
+    asks: ["stream.no-task-first", "stream.no-final"],
+  },
   "js-1.0": { speaks: onEveryBinding("1.0"), always: JS_1_0 },
   "js-1.0-compat": { speaks: COMPAT, always: JS_1_0, asks: ["stream.no-final"] },
   "python-0.3": {
@@ -45,8 +49,8 @@ const REFERENCE = {
   },
   "python-0.2": {
     speaks: ["A2A 0.2 · JSON-RPC"],
-    always: ["error.wrong-code", "rpc.no-envelope", "rpc.wrong-id"],
-    ends: ["stream.event-after-terminal", "task.finished-accepted"],
+    always: ["card.extended-open", "error.wrong-code", "rpc.no-envelope", "rpc.wrong-id"],
+    ends: ["task.finished-accepted"],
   },
   "python-0.1": { speaks: ["A2A 0.1 · JSON-RPC"], always: ["error.wrong-code", "rpc.wrong-id"] },
 };
@@ -74,7 +78,9 @@ describe("the reference agents", { concurrency: 2 }, () => {
     const { url, stop } = await startReferenceAgent("python-1.0-compat");
     t.after(stop);
     const report = await check("-a", url, "--bearer", "reference-token", "--transport", "rest", "--a2a-version", "1.0");
-    assertPassed(report);
+    // Only the card's own fault is left.
+    assert.deepEqual(report.faults, ["card.signature-not-canonical"]);
+    assert.deepEqual([...new Set(report.verdicts.map(({ result }) => result))], ["passed"]);
     assert.deepEqual(interfaces(report.verdicts), ["A2A 1.0 · HTTP+JSON"]);
   });
 });

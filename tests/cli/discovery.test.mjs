@@ -92,7 +92,10 @@ test("the spellings found in articles are read, each with a finding", async () =
   );
   const { stdout, shown } = await getCard(file);
   assert.match(stdout, /Provider: Example\nInterface: .*JSON-RPC at .*\nInterface: .*HTTP\+JSON at .*\nStreaming: yes/);
-  assert.deepEqual(new Set(rules(shown)), new Set(["json.unreleased-spelling", "json.wrong-type", "json.null"]));
+  assert.deepEqual(
+    new Set(rules(shown)),
+    new Set(["json.unreleased-spelling", "json.wrong-type", "json.missing-field"]),
+  );
 });
 
 test("a card file and an endpoint with no card both reach the agent", async (t) => {

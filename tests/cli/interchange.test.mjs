@@ -7,7 +7,7 @@ import { after, before, test } from "node:test";
 import { installedProgram, startReferenceAgent } from "../support/agents.mjs";
 import { json, lens, newRecording, recorded, scratch, scratchFile, texts } from "../support/cli.mjs";
 import { answers, freePort, startProcess } from "../support/processes.mjs";
-import { chunk, envelope, event, status, task } from "../support/scripted-agent.mjs";
+import { chunk, envelope, event, scriptedAgent, status, task } from "../support/scripted-agent.mjs";
 
 let agent;
 before(async () => {
@@ -54,6 +54,19 @@ test("a HAR written by mitmproxy imports to the same tasks as the direct recordi
   assert.deepEqual(report, { exchanges: expected.exchanges.length, skipped: 2, withoutBody: 0, clockShifts: [] });
   assert.match(readFileSync(har, "utf8"), /canary-bearer/);
   assert.doesNotMatch(readFileSync(file, "latin1"), /canary/);
+});
+
+test("mitmproxy's time to connect, which it spends before the request starts, does not reorder exchanges", async (t) => {
+  const mock = await scriptedAgent(t, (call) => call.result({ task: task("COMPLETED", "Tulip") }));
+  const direct = await recorded("send", "-a", mock.url, "--text", "Hello");
+  const { entries } = JSON.parse((await lens("export", direct.file, "--format", "har", "--out", "-")).stdout).log;
+  const timed = entries.map((entry, index) => {
+    const timings = { connect: index ? -1 : 500, ssl: -1, send: 0, wait: 5, receive: 0 };
+    const startedDateTime = `2027-01-02T15:00:00.0${index}0Z`;
+    return { ...entry, _a2aLens: undefined, startedDateTime, timings, time: index ? 5 : 505 };
+  });
+  const har = JSON.stringify({ log: { creator: { name: "mitmproxy" }, entries: timed } });
+  assert.deepEqual((await imported(scratchFile("slow-connect.har", har))).shown.messages, direct.shown.messages);
 });
 
 test("an exported HAR holds no secret, and imports to the same recording", async () => {

@@ -8,9 +8,11 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { projectRoot } from "../support/binaries.mjs";
+import { rules } from "../support/cli.mjs";
 import cards from "./rules/cards.mjs";
 import conduct from "./rules/conduct.mjs";
 import { dialect } from "./rules/dialects.mjs";
+import { ALLOWED, VARIANTS } from "./rules/edges.mjs";
 import { findingsOf } from "./rules/har.mjs";
 import payloads from "./rules/payloads.mjs";
 import streams from "./rules/streams.mjs";
@@ -55,6 +57,20 @@ describe("rules", { concurrency: 2 }, () => {
       test(`${id} is not applied to ${outside}`, async () => {
         assert.ok(!ids(await found(outside, true)).includes(id));
       });
+    }
+  }
+});
+
+describe("at the edges of the rules", { concurrency: 2 }, () => {
+  const faults = async (exchanges) => [...new Set(rules({ findings: await findingsOf(exchanges) }))];
+
+  for (const [name, exchanges] of Object.entries(ALLOWED)) {
+    test(`${name} is no fault`, async () => assert.deepEqual(await faults(exchanges), []));
+  }
+
+  for (const [id, variants] of Object.entries(VARIANTS)) {
+    for (const [name, exchanges] of Object.entries(variants)) {
+      test(`${name} is ${id}, alone`, async () => assert.deepEqual(await faults(exchanges), [id]));
     }
   }
 });

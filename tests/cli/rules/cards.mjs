@@ -1,6 +1,6 @@
 // Cases for the rules about cards.
 
-import { bearer, ENDPOINT, ORIGIN, SIGNED_IN, success } from "./dialects.mjs";
+import { bearer, bearerRequired, ENDPOINT, ORIGIN, SIGNED_IN, success } from "./dialects.mjs";
 
 const MISSING = { status: 404, reply: "Not found" };
 const OLD_PATH = { url: `${ORIGIN}/.well-known/agent.json`, context: { retries: 1 } };
@@ -37,6 +37,7 @@ export default {
     v.card({ capabilities: { extensions: [{ uri: `${ORIGIN}/a2a/units${bad ? "" : "/v1"}` }] } }),
   "card.mode-not-media-type": (v, bad) => v.card({ defaultInputModes: [bad ? "text" : "text/plain"] }),
   "card.scheme-shape": (v, bad) => v.card(bad ? { securitySchemes: { bearer: { scheme: "Bearer" } } } : bearer(v)),
+  "card.unknown-scheme": (v, bad) => v.card({ ...bearerRequired(v), ...(bad && { securitySchemes: undefined }) }),
   "card.old-security": (v, bad) =>
     v.card({ ...bearer(v), ...(bad ? { security: [{ bearer: [] }] } : { securityRequirements: [] }) }),
   "card.holds-credentials": (v, bad) => v.cardFor(`${ENDPOINT}?${bad ? "api_key" : "team"}=made-up-value`),
@@ -47,7 +48,14 @@ export default {
   "card.extended-open": (v, bad) => {
     const can = v.is1_0 ? { capabilities: { extendedAgentCard: true } } : { supportsAuthenticatedExtendedCard: true };
     const fields = { ...bearer(v), ...can };
-    return [v.card(fields), v.call("extendedCard", {}, success(v.cardJson(fields)), bad ? {} : SIGNED_IN)];
+    const [extended, more] = [v.cardJson(fields), bad ? {} : SIGNED_IN];
+    // Before 0.3 it is a document beside the card, and no method.
+    const url = `${ORIGIN}/agent/authenticatedExtendedCard`;
+    const asked =
+      v.version < "0.3"
+        ? v.send(extended, { method: "GET", url, sent: undefined, ...more })
+        : v.call("extendedCard", {}, success(extended), more);
+    return [v.card(fields), asked];
   },
   "tap.breaks-signature": (v, bad) =>
     v.card(bad && signed(), { context: { capture: { tap: "http://127.0.0.1:9999", machine: "here" } } }),

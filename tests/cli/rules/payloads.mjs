@@ -38,6 +38,9 @@ export default {
   "rpc.no-envelope": (v, bad) => v.get(bad ? v.task() : success(v.task())),
   "rpc.version": (v, bad) => enveloped(v, { jsonrpc: bad ? "1.0" : "2.0" }),
   "rpc.wrong-id": (v, bad) => enveloped(v, { id: bad ? "1" : 1 }),
+  "response.unreadable": (v, bad) => v.send(bad ? "{nope" : undefined),
+  "response.wrong-result": (v, bad) => v.send(bad ? success(v.task()) : undefined),
+  "response.wrong-task": (v, bad) => v.get(success(v.task("working", { id: bad ? "t9" : "t1" }))),
   "http.content-type": (v, bad) =>
     v.send(undefined, {
       replyHeaders: { "content-type": `${bad ? "text/plain" : "application/json"}; charset=utf-8` },
