@@ -21,6 +21,8 @@ const VERSIONS = ["0.1", "0.2", "0.3", "1.0"];
 const CASES = { ...cards, ...payloads, ...conduct, ...streams };
 /** These need a key, and are covered by signatures.test.mjs. */
 const ELSEWHERE = ["card.signature-invalid", "card.signature-not-canonical"];
+/** The version has no such request, so whoever makes it is speaking a later one. */
+const UNSAYABLE = { "card.extended-open": "0.1" };
 
 const reference = readFileSync(join(projectRoot, "docs/rules.md"), "utf8");
 const RULES = [...reference.matchAll(/^\| `(.+?)` \| (\w+) \| (.+?) \|/gm)].map(([, id, severity, versions]) => {
@@ -53,7 +55,7 @@ describe("rules", { concurrency: 2 }, () => {
     });
 
     const neighbours = [VERSIONS[VERSIONS.indexOf(first) - 1], VERSIONS[VERSIONS.indexOf(last) + 1]];
-    for (const outside of neighbours.filter(Boolean)) {
+    for (const outside of neighbours.filter((own) => own && own !== UNSAYABLE[id])) {
       test(`${id} is not applied to ${outside}`, async () => {
         assert.ok(!ids(await found(outside, true)).includes(id));
       });

@@ -236,6 +236,13 @@ describe("keys", { concurrency: 2 }, () => {
     );
   });
 
+  test("asking for the extended card does not make an unsigned one pass", async (t) => {
+    const cardAt = (origin) => card(origin, { capabilities: { extendedAgentCard: true } });
+    const { url } = await scriptedAgent(t, (call) => call.result(PLAIN), cardAt);
+    assert.equal((await lens("card", "get", "-a", url, "--extended")).code, 0);
+    assert.notEqual((await lens("card", "get", "-a", url, "--extended", "--verify")).code, 0);
+  });
+
   test("the private part of a key file is not recorded", async () => {
     const { status, file } = await verifyFile(signer.signed(PLAIN), signer.privateJwk);
     const written = readFileSync(file, "latin1");

@@ -72,7 +72,10 @@ export const VARIANTS = {
       { ...v0_3.update("working"), final: undefined },
       v0_3.chunk("Tulip"),
     ]),
-    "a card of 0.3 without its version": v0_3.card({ protocolVersion: undefined }),
+    "an incomplete skill in a card that names no version": v0_3.card({
+      protocolVersion: undefined,
+      skills: [{ id: "a", name: "A" }],
+    }),
   },
   "json.wrong-type": {
     "a state as a number": v.get(success(v.task("working", { status: { state: 2 } }))),
