@@ -266,12 +266,13 @@ test("signing in with no keychain", async (t) => {
     await app.click(field("Skip verification"));
     await submitDialog(app, {});
     await app.waitForText(`${PANE} h1`, "Protected agent");
-    await app.waitForText('.sidebar-item[aria-current="true"]', "insecure");
+    await app.waitForText('.sidebar-agent:has([aria-current="true"])', "TLS not verified");
     await app.click(button("TLS not verified"));
     await app.click(field("Skip verification"));
     await submitDialog(app, {});
     await app.find(`${PANE} .fixes`);
-    await gone(app, ".sidebar-insecure, .address-field .pill");
+    await gone(app, ".address-field .pill");
+    await gone(app, ".sidebar-insecure");
   });
 
   await t.test("no file holds a secret, and after a restart they are gone", async () => {
@@ -302,7 +303,7 @@ test("a keychain keeps secrets over a restart, until the user signs out", async 
   await echoes(app, "remembered");
   await assertInNoFile(app, [CANARY.token]);
   await app.click(button("Signed in"));
-  await app.waitForText(DIALOG, "The credentials are in the keychain");
+  await app.waitForText(DIALOG, "Secrets are in the keychain");
   await app.click(button("Sign out"));
   await app.waitForText(NOTICE, "Signed out");
 

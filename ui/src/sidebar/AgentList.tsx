@@ -1,4 +1,4 @@
-import { Globe, Play, Plus, X } from "lucide-react";
+import { Globe, Play, Plus, ShieldOff, X } from "lucide-react";
 import { focusAddress } from "../address/AddressBar";
 import { type AgentEntry, backend, type Reach } from "../backend";
 import { LIBRARY, useAnswer } from "../backend/useAnswer";
@@ -54,13 +54,14 @@ function SavedAgent({ agent, current }: { agent: AgentEntry; current: boolean })
       >
         <span className={agent.reach === "untried" ? "dot dot-hollow" : "dot"} data-tone={tone} />
         <span className="sidebar-name clip">{agent.name}</span>
-        {agent.insecure && (
-          <span className="pill sidebar-insecure" data-tone="amber" title={INSECURE_WARNING}>
-            insecure
-          </span>
-        )}
         <span className="sidebar-detail">{agent.reach === "failed" ? "failed" : agent.version}</span>
       </button>
+      {agent.insecure && (
+        <p className="sidebar-insecure" title={INSECURE_WARNING}>
+          <ShieldOff aria-hidden />
+          TLS not verified
+        </p>
+      )}
       <IconButton
         icon={X}
         label={`Forget ${agent.name}`}

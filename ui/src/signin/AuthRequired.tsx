@@ -62,14 +62,16 @@ function WaysOn({ recording, address, task, position }: WaysOnProps) {
       >
         Sign in and continue
       </Button>
-      <Button
-        title={`Answers “${AUTHORIZED}”`}
-        disabled={sending}
-        onClick={() => startSending(() => answer(AUTHORIZED).catch(reportFailure))}
-      >
-        Continue
-      </Button>
-      <span className="field-hint">if you have authorized it elsewhere</span>
+      <div className="form-row">
+        <Button
+          title={`Answers “${AUTHORIZED}”`}
+          disabled={sending}
+          onClick={() => startSending(() => answer(AUTHORIZED).catch(reportFailure))}
+        >
+          Continue
+        </Button>
+        <span className="field-hint">if you authorized it elsewhere</span>
+      </div>
     </div>
   );
 }

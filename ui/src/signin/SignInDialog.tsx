@@ -44,7 +44,7 @@ interface SignInProps {
 }
 
 function whereKept({ isInKeychain }: SignInView): string {
-  return isInKeychain ? "The credentials are in the keychain." : "The credentials are in memory until A2A Lens closes.";
+  return isInKeychain ? "Secrets are in the keychain." : "Secrets are in memory until A2A Lens closes.";
 }
 
 function SignInDialog({ address, card, opened, options, sequel, onClose }: SignInProps & Closable) {
