@@ -1,70 +1,48 @@
-// Times the window and the command line on the load agent's workloads, and prints medians as Markdown tables.
-// curl reads the same stream in the same run, as the floor. For a tiny workload, its time is mostly its own start.
-// A word picks workloads, such as "replay". BENCH_RUNS and BENCH_EVENTS, the size of a recording, make a run shorter.
+// Times A2A Lens beside its floors and peers, and prints Markdown tables that say which targets are met.
+//
+// A job is named by its table and its own words, such as "tap chunks", and is run if it has every word that is given.
+// BENCH_RUNS and BENCH_EVENTS make a run shorter. The exit code is 1 if a job failed; a missed target is no failure.
 
-import { cpus } from "node:os";
+import { availableParallelism, cpus } from "node:os";
 import { startLoadAgent } from "../support/agents.mjs";
-import { cliBinary } from "../support/binaries.mjs";
-import { millis, percentile, printRow, RUNS, timeProgram } from "./measure.mjs";
-import { printReplayTable, REPLAY_WORKLOADS } from "./replay.mjs";
-import { timeWindow } from "./time-window.mjs";
+import { cli } from "./cli.mjs";
+import { files } from "./files.mjs";
+import { footprint } from "./footprint.mjs";
+import { growth } from "./growth.mjs";
+import { live } from "./live.mjs";
+import { IS_FULL_SIZE, RUNS } from "./measure.mjs";
+import { emptyScratch } from "./programs.mjs";
+import { replay } from "./replay.mjs";
+import { printFailure, printHeading, tally } from "./report.mjs";
+import { shapes } from "./shapes.mjs";
+import { tap } from "./tap.mjs";
 
-const WORKLOADS = [
-  { text: "chunks 10000", until: "last text on screen" },
-  { text: "chunks 50000", until: "last text on screen" },
-  { text: "statuses 50000", until: "last text on screen" },
-  { text: "image 25", until: "image decoded" },
-  { text: "pdf 2", until: "first page drawn" },
-  { text: "pdf 1000", until: "first page drawn" },
-  { text: "json 10", until: "tree browsable" },
-];
+const TABLES = { live, cli, footprint, replay, tap, files, shapes, growth };
 
-function timeCurl(url, text) {
-  const message = { messageId: "bench", role: "ROLE_USER", parts: [{ text }] };
-  const call = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "SendStreamingMessage", params: { message } });
-  return timeProgram("curl", ["--silent", "--show-error", "--fail", "--noproxy", "*", "--data", call, url]);
+const jobs = Object.entries(TABLES).flatMap(([table, { title, jobs }]) =>
+  Object.entries(jobs).map(([words, run]) => ({ name: `${table} ${words}`, title, run })),
+);
+const words = process.argv.slice(2).flatMap((argument) => argument.split(" "));
+const picked = jobs.filter(({ name }) => words.every((word) => name.split(" ").includes(word)));
+if (picked.length === 0) {
+  console.error(`No job has all of these words. The jobs are:\n${jobs.map(({ name }) => `  ${name}`).join("\n")}`);
+  process.exit(2);
 }
 
-async function measure(url, { text, until }) {
-  // The agent builds a large payload on the first request for it.
-  await timeCurl(url, text);
-  const runs = [];
-  while (runs.length < RUNS) {
-    runs.push({
-      curl: await timeCurl(url, text),
-      cli: await timeProgram(cliBinary, ["send", "-a", url, "--text", text, "--stream"]),
-      ...(await timeWindow(url, text, until)),
-    });
-  }
-  return (figure) =>
-    percentile(
-      runs.map((run) => run[figure]),
-      50,
-    );
-}
+const date = new Date().toISOString().slice(0, 10);
+console.log(`${date}, on ${availableParallelism()} × ${cpus()[0].model}, under Xvfb. Runs to each median: ${RUNS}.`);
+if (!IS_FULL_SIZE) console.log("BENCH_EVENTS has changed the sizes, and the targets are meant for the usual ones.");
 
-async function printLiveTable(url, workloads) {
-  console.log();
-  printRow("Workload", "curl", "Command line", "× curl", "Window, until", "Window", "× curl", "Longest frame gap");
-  printRow("---", "---:", "---:", "---:", "---", "---:", "---:", "---:");
-  for (const workload of workloads) {
-    const median = await measure(url, workload);
-    const againstCurl = (figure) => [millis(median(figure)), (median(figure) / median("curl")).toFixed(1)];
-    printRow(
-      `\`${workload.text}\``,
-      millis(median("curl")),
-      ...againstCurl("cli"),
-      workload.until,
-      ...againstCurl("shown"),
-      millis(median("longestGap")),
-    );
-  }
-}
-
-const isPicked = (name) => name.includes(process.argv[2] ?? "");
-const [live, replayed] = [WORKLOADS.filter(({ text }) => isPicked(text)), REPLAY_WORKLOADS.filter(isPicked)];
 const agent = await startLoadAgent();
-console.log(`Medians of ${RUNS} runs, each in a new window under Xvfb, on ${cpus().length} × ${cpus()[0].model}.`);
-if (live.length > 0) await printLiveTable(agent.url, live);
-if (replayed.length > 0) await printReplayTable(agent.url, replayed);
+for (const [index, { name, title, run }] of picked.entries()) {
+  if (title !== picked[index - 1]?.title) printHeading(title);
+  await run(agent.url).catch((error) => printFailure(name, error));
+  emptyScratch();
+}
 await agent.stop();
+
+const seconds = Math.round(performance.now() / 1000);
+console.log(
+  `\nTargets met: ${tally.met}. Missed: ${tally.missed}. Jobs that failed: ${tally.failed}. Took ${seconds} s.`,
+);
+if (tally.failed > 0) process.exitCode = 1;

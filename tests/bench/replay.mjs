@@ -1,29 +1,16 @@
-// Times what can be done with a large recording, in the window and on the command line.
+// A large recording in a new window: open, seek and search.
 
-import { mkdtemp, rm, stat } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { cliBinary } from "../support/binaries.mjs";
-import { millis, percentile, printRow, RUNS, timeProgram } from "./measure.mjs";
-import { timeReplay } from "./time-replay.mjs";
+import { button, Key, labelled } from "../support/window.mjs";
+import { EVENTS, percentile, repeat } from "./measure.mjs";
+import { record } from "./programs.mjs";
+import { atMost, printRow } from "./report.mjs";
+import { restartWith, settle, timeOpen, timePaste, timePress, withWindow } from "./windows.mjs";
 
-const EVENTS = Number(process.env.BENCH_EVENTS ?? 100_000);
-const SEEKS_PER_RUN = 40;
+const SCRUBBER = labelled("Position");
+const SEEKS_PER_RUN = 20;
 
-/** Each row's title, the figure that it shows and the percentile of that over all runs. */
-const ROWS = [
-  ["Window: open, from the click to the last rows painted", "open", 50],
-  ["Window: seek, from the press to its rows painted, p50", "seeks", 50],
-  ["Window: seek, p95", "seeks", 95],
-  ["Library search, from the call to its answer: the first", "firstSearch", 50],
-  ["Library search: a later one", "laterSearch", 50],
-  ["`show`", "show", 50],
-  ["`diff` with a second recording of the workload", "diff", 50],
-  ["`export --format har`", "export", 50],
-  ["`import` of that HAR", "import", 50],
-];
-
-export const REPLAY_WORKLOADS = ["replay chunks", "replay statuses"];
+/** Near the end, so that a search has the whole recording to read. */
+const SOUGHT = String(EVENTS - 1).padStart(7, "0");
 
 /** Park and Miller's generator, so that every benchmark seeks to the same places. */
 function seededRandom() {
@@ -35,40 +22,55 @@ function seededRandom() {
   };
 }
 
-async function measure(url, text, folder) {
-  const lens = (...args) => timeProgram(cliBinary, args);
-  const [file, twin, har, imported] = ["a.a2alens", "b.a2alens", "a.har", "c.a2alens"].map((name) =>
-    join(folder, name),
-  );
-  for (const path of [file, twin]) await lens("send", "-a", url, "--text", text, "--stream", "--record", path);
-  const random = seededRandom();
-  const runs = [];
-  while (runs.length < RUNS) {
-    runs.push({
-      show: await lens("show", file),
-      diff: await lens("diff", file, twin),
-      export: await lens("export", file, "--format", "har", "--out", har),
-      import: await lens("import", har, "--record", imported),
-      ...(await timeReplay(file, EVENTS, Array.from({ length: SEEKS_PER_RUN }, random))),
-    });
-    await rm(imported);
+async function timeSeeks(app, random) {
+  const seeks = [];
+  while (seeks.length < SEEKS_PER_RUN) {
+    seeks.push((await timePress(app, SCRUBBER, 0.02 + 0.96 * random(), ["position", EVENTS, false])).time);
+    // Events arrive in bursts, so two places can be one frame. From the end, every press has something to change.
+    await app.type(SCRUBBER, Key.end);
+    await app.run((goal) => window.bench.until(goal), ["position", EVENTS, true]);
   }
-  return { text, runs, bytes: (await stat(file)).size };
+  return seeks;
 }
 
-export async function printReplayTable(url, workloads) {
-  const columns = [];
-  for (const workload of workloads) {
-    const folder = await mkdtemp(join(tmpdir(), "a2a-lens-bench-"));
-    const text = `${workload.split(" ")[1]} ${EVENTS}`;
-    columns.push(await measure(url, text, folder).finally(() => rm(folder, { recursive: true })));
-  }
-  console.log(`\nSeeks are ${RUNS * SEEKS_PER_RUN} presses at seeded random places on the scrubber.\n`);
-  printRow("A recording of", ...columns.map(({ text }) => `\`${text}\``));
-  printRow("---", ...columns.map(() => "---:"));
-  printRow("Size of the file", ...columns.map(({ bytes }) => `${(bytes / 1e6).toFixed(1)} MB`));
-  for (const [title, figure, percent] of ROWS) {
-    const times = columns.map(({ runs }) => runs.flatMap((run) => run[figure]));
-    printRow(title, ...times.map((column) => millis(percentile(column, percent))));
-  }
+async function timeWireSearch(app, query) {
+  const frames = `${labelled("Frames")} [role="option"]`;
+  await app.click(button("Wire"));
+  await app.find(frames);
+  return (await timePaste(app, labelled("Search the wire"), query, ["only match", frames, query])).time;
 }
+
+/** After a new start, so that the search does not find the recording already in memory. */
+async function timeLibrarySearch(app, query) {
+  await app.restart();
+  await app.click(button("Library"));
+  await app.find(".recording-row");
+  await settle(app);
+  return (await timePaste(app, labelled("Search all recordings"), query, ["only match", ".recording-hit", query])).time;
+}
+
+const job = (workload, word) => async (url) => {
+  const [text, query] = [`${workload} ${EVENTS}`, `${word} ${SOUGHT}`];
+  const [file, random] = [await record(url, text), seededRandom()];
+  const { open, seeks, wire, library } = await repeat(() =>
+    withWindow([], async (app) => {
+      await restartWith(app, file);
+      return {
+        open: (await timeOpen(app, text, ["position", EVENTS, true])).time,
+        seeks: await timeSeeks(app, random),
+        wire: await timeWireSearch(app, query),
+        library: await timeLibrarySearch(app, query),
+      };
+    }),
+  );
+  printRow(`\`${text}\`, open`, open, { target: atMost(1000) });
+  printRow(`\`${text}\`, seek, p50`, percentile(seeks, 50));
+  printRow(`\`${text}\`, seek, p95`, percentile(seeks, 95), { target: atMost(50) });
+  printRow(`\`${text}\`, search in Wire`, wire, { target: atMost(200) });
+  printRow(`\`${text}\`, search in the library`, library, { target: atMost(200) });
+};
+
+export const replay = {
+  title: "Open, seek and search",
+  jobs: { chunks: job("chunks", "chunk"), statuses: job("statuses", "status") },
+};

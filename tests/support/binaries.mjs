@@ -10,3 +10,4 @@ const folder = resolve(process.env.A2A_LENS_BIN_DIR ?? join(target, "debug"));
 
 export const cliBinary = join(folder, "a2a-lens");
 export const desktopBinary = join(folder, "a2a-lens-desktop");
+export const emptyWindowBinary = join(folder, "examples/empty-window");

@@ -37,8 +37,11 @@ export const labelled = (label) => `[aria-label="${label}"]`;
 export const button = (name) =>
   `//*[self::button or @role="tab" or starts-with(@role, "menuitem")][@aria-label="${name}" or normalize-space()="${name}"]`;
 
-/** Opens the app with empty data folders. `args` go to the app, and so does this process's environment. */
-export async function openWindow({ args = [], dark = false, env = {} } = {}) {
+/**
+ * Opens the app with empty data folders. `args` go to the app, and so does this process's environment.
+ * `program` may name another Tauri `binary`, or another target that shows it to be `ready`.
+ */
+export async function openWindow({ args = [], dark = false, env = {}, program = {} } = {}) {
   const home = await mkdtemp(join(tmpdir(), "a2a-lens-"));
   const xvfb = startProcess("Xvfb", [
     "-displayfd",
@@ -51,7 +54,7 @@ export async function openWindow({ args = [], dark = false, env = {} } = {}) {
     "-noreset",
   ]);
   const [display] = await xvfb.ready(() => xvfb.output().match(/^\d+$/m));
-  const app = new AppWindow(home, xvfb, {
+  const app = new AppWindow(home, xvfb, program, {
     A2A_LENS_HOME: home,
     // The webview keeps local storage and caches of its own.
     XDG_DATA_HOME: join(home, "webview"),
@@ -73,14 +76,20 @@ export async function openWindow({ args = [], dark = false, env = {} } = {}) {
 
 class AppWindow {
   #xvfb;
+  #program;
   #env;
   #driver;
   #session;
 
-  constructor(home, xvfb, env) {
+  constructor(home, xvfb, program, env) {
     this.home = home;
     this.#xvfb = xvfb;
+    this.#program = { binary: desktopBinary, ready: labelled("Agent address"), ...program };
     this.#env = env;
+  }
+
+  get display() {
+    return this.#env.DISPLAY;
   }
 
   async launch(args) {
@@ -88,19 +97,33 @@ class AppWindow {
     const driverUrl = `http://127.0.0.1:${port}`;
     this.#driver = startProcess("WebKitWebDriver", [`--port=${port}`], this.#env);
     await this.#driver.ready(() => answers(`${driverUrl}/status`));
+    this.launched = { at: Date.now(), byPid: this.#driver.pid };
+    const { binary, ready } = this.#program;
     const { sessionId } = await callDriver(`${driverUrl}/session`, {
       capabilities: {
-        alwaysMatch: { "webkitgtk:browserOptions": { binary: desktopBinary, args }, timeouts: { script: PATIENCE_MS } },
+        alwaysMatch: { "webkitgtk:browserOptions": { binary, args }, timeouts: { script: PATIENCE_MS } },
       },
     });
     this.#session = `${driverUrl}/session/${sessionId}`;
-    await this.find(labelled("Agent address"));
+    await this.find(ready);
   }
 
   /** Kills the app, giving it no chance to tidy up, and opens it again with the same folders. */
   async restart(args = []) {
     await this.#driver.stop();
     await this.launch(args);
+  }
+
+  /** Asks the app to end, as logging out would, and waits until it has. */
+  async quit() {
+    const pid = await this.xdotool("search", "--onlyvisible", "--name", "^A2A Lens$", "getwindowpid");
+    process.kill(Number(pid), "SIGTERM");
+    await waitFor("the app to end", async () => !(await this.xdotool("search", "--pid", pid).catch(() => "")));
+  }
+
+  /** Presses keys wherever the focus is. */
+  async press(keys) {
+    await this.#call(`/element/${(await this.#call("/element/active"))[ELEMENT_ID]}/value`, { text: keys });
   }
 
   async close() {
