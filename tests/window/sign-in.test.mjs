@@ -260,6 +260,26 @@ test("signing in with no keychain", async (t) => {
     await lastRequest(app, "Headers", /client certificate: \w+/);
   });
 
+  await t.test("a card that needs a certificate and a token takes both, the token from a command", async () => {
+    const editCard = (card) => ({
+      ...card,
+      securitySchemes: { ...card.securitySchemes, tls: demands.certificate().scheme },
+      securityRequirements: [{ schemes: { main: { list: [] }, tls: { list: [] } } }],
+    });
+    await visit(app, (await guard(demands.bearer(CANARY.token), { tls, openCard: true, editCard })).url);
+    await choose(app, "Interface", "Certificates…");
+    await submitDialog(app, { "Private CA": tls.authority.certFile });
+    await app.click(button("Sign in…"));
+    await choose(app, "Method", "Token from a command");
+    await submitDialog(app, {
+      Command: `echo ${CANARY.token}`,
+      "Client certificate": tls.client.certFile,
+      "Client key": tls.client.keyFile,
+    });
+    await echoes(app, "with both");
+    await lastRequest(app, "Headers", /Fingerprints(?=.*authorization: \w+)(?=.*client certificate: \w+)/);
+  });
+
   await t.test("skipping verification is shown for as long as it is on", async () => {
     await visit(app, (await guard(demands.nothing(), { tls })).url);
     await app.click(button("Certificates…"));
