@@ -121,5 +121,13 @@ const stream = (name) => (url) => compareSend(url, `${name} ${scaledCount(50_000
 
 export const live = {
   title: "Live in the window",
-  jobs: { chunks: stream("chunks"), statuses: stream("statuses"), image, json, pdf, paced },
+  jobs: {
+    chunks: stream("chunks"),
+    statuses: stream("statuses"),
+    progress: stream("progress"),
+    image,
+    json,
+    pdf,
+    paced,
+  },
 };

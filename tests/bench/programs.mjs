@@ -73,7 +73,9 @@ export async function record(url, text) {
 
 /** Fails unless the recording has `tasks` tasks, each with chunks 1 to `events` in order. Resolves to their number. */
 export async function countChunks(file, events, tasks = 1) {
-  const recorded = (await shown(file)).tasks;
+  const { tasks: recorded, problems } = await shown(file);
+  // A stream that was cut is made whole by getting its task, which would hide the events that were lost.
+  assert.equal(problems.length, 0, `The recording has a problem: ${JSON.stringify(problems[0])}`);
   assert.equal(recorded.length, tasks, `${recorded.length} of ${tasks} tasks were recorded`);
   for (const { artifacts } of recorded) {
     const text = artifacts.flatMap(({ parts }) => parts.map((part) => part.text)).join("");

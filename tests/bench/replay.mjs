@@ -37,15 +37,16 @@ async function timeWireSearch(app, query) {
   const frames = `${labelled("Frames")} [role="option"]`;
   await app.click(button("Wire"));
   await app.find(frames);
-  return (await timePaste(app, labelled("Search the wire"), query, ["only match", frames, query])).time;
+  // A frame's preview is cut before its text, so the match is known by its kind.
+  return (await timePaste(app, labelled("Search the wire"), query, ["only match", frames, "update"])).time;
 }
 
 /** After a new start, so that the search does not find the recording already in memory. */
 async function timeLibrarySearch(app, query) {
   await app.restart();
+  await settle(app);
   await app.click(button("Library"));
   await app.find(".recording-row");
-  await settle(app);
   return (await timePaste(app, labelled("Search all recordings"), query, ["only match", ".recording-hit", query])).time;
 }
 

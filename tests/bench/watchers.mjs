@@ -61,6 +61,8 @@ export function installWatchers() {
     do {
       await nextFrame();
       lap();
+      const [problem] = inConversation('[data-row="problem"]');
+      if (problem) throw new Error(problem.textContent);
     } while (!GOALS[goal](...args));
     await afterPaint();
     lap();
