@@ -8,12 +8,16 @@ import { Field, FormDialog, InputField, textOrNull } from "../widgets/Form";
 import { ProblemView } from "../widgets/ProblemView";
 import { showCheck } from "../workbench/navigation";
 
+export function showCheckDialog(address: string): void {
+  showDialog(CheckDialog, { address });
+}
+
 export function CheckButton({ address }: { address: string }) {
   return (
     <Button
       icon={Stethoscope}
       title="Try each interface against the specification"
-      onClick={() => showDialog(CheckDialog, { address })}
+      onClick={() => showCheckDialog(address)}
     >
       Check this agent
     </Button>

@@ -6,6 +6,7 @@ import { Button, IconButton } from "../widgets/Button";
 import { EmptyState } from "../widgets/EmptyState";
 import { Checkbox } from "../widgets/Form";
 import { formatWhen } from "../widgets/format";
+import { Progress } from "../widgets/Progress";
 import { VirtualList } from "../widgets/VirtualList";
 import { openRecording, showScreen } from "../workbench/navigation";
 import { ComparedRowView, DifferenceCount } from "./ComparedRowView";
@@ -51,6 +52,7 @@ export function Compare({ left, right }: Sides) {
         source={LIBRARY}
         rowHeight={33}
         itemKey={({ index }) => index}
+        progress={<Progress text="Comparing…" onStop={() => showScreen(null)} />}
         empty={
           <EmptyState title={onlyDifferences ? "No differences" : "Neither recording has a task"}>
             Ids, timestamps, timing, chunk boundaries and the dialect do not count.

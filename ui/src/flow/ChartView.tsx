@@ -72,7 +72,7 @@ function Rows<T>(props: ChartViewProps<T> & { chart: Chart<T> }) {
         follow
         rowHeight={Math.round(chart.rowHeight * scale)}
         itemKey={chart.keyOf}
-        empty={<EmptyState title="No call had been made by this point" />}
+        empty={<EmptyState title="No call had been made by this point">Move the position to the right.</EmptyState>}
         renderItem={(row) => (
           <button
             type="button"

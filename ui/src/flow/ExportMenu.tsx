@@ -1,17 +1,15 @@
 import { ChevronDown, FileCode, FileImage, FileText } from "lucide-react";
-import { useTransition } from "react";
 import { backend, type RecordingId } from "../backend";
 import { Button } from "../widgets/Button";
 import { Menu } from "../widgets/Menu";
 import { reportFailure, reportSuccess } from "../widgets/Notices";
+import { withProgress } from "../widgets/Progress";
 import { useView } from "../workbench/view";
 import type { FlowView } from "./charts";
 import { pictureOf, pngOf } from "./picture";
 
 /** Each export is of the whole diagram at the timeline's position. */
 export function ExportMenu({ recording, view }: { recording: RecordingId; view: FlowView }) {
-  const [isBusy, whileBusy] = useTransition();
-
   function saving(extension: string, make: (at: number | null) => Promise<BlobPart>) {
     async function save() {
       const filename = `${view.toLowerCase()}.${extension}`;
@@ -19,7 +17,7 @@ export function ExportMenu({ recording, view }: { recording: RecordingId; view: 
       const path = await backend.saveAttachment(id, filename);
       if (path) reportSuccess(`Saved ${path}`);
     }
-    return () => whileBusy(() => save().catch(reportFailure));
+    return () => withProgress("Exporting the diagram…", save()).catch(reportFailure);
   }
 
   const actions = [
@@ -33,8 +31,8 @@ export function ExportMenu({ recording, view }: { recording: RecordingId; view: 
   ];
   return (
     <Menu align="end" actions={actions}>
-      <Button variant="quiet" aria-label="Export" aria-busy={isBusy}>
-        {isBusy ? "Exporting…" : "Export"}
+      <Button variant="quiet" aria-label="Export">
+        Export
         <ChevronDown aria-hidden />
       </Button>
     </Menu>

@@ -7,6 +7,7 @@ import { Button, IconButton } from "../widgets/Button";
 import { type Closable, showDialog } from "../widgets/DialogHost";
 import { FormDialog, InputField } from "../widgets/Form";
 import { reportFailure } from "../widgets/Notices";
+import { Progress } from "../widgets/Progress";
 import { SearchField } from "../widgets/SearchField";
 import { Banner } from "../workbench/Banner";
 import { closeRecording, openRecording } from "../workbench/navigation";
@@ -36,6 +37,14 @@ function restore(entry: RecordingEntry): void {
 export function Library() {
   const query = useLibrary((library) => library.query);
   const lastDeleted = useLibrary((library) => library.deleted.at(-1));
+  // A table waits for its last answer before it asks again, so a search that is given up takes its table with it.
+  const [stopCount, setStopCount] = useState(0);
+
+  function stopSearching() {
+    useLibrary.setState({ query: "" });
+    setStopCount(stopCount + 1);
+  }
+
   return (
     <section className="screen">
       <header className="screen-header">
@@ -53,6 +62,8 @@ export function Library() {
         </Button>
       </header>
       <RecordingTable
+        key={stopCount}
+        progress={query !== "" && <Progress text="Searching the recordings…" onStop={stopSearching} />}
         query={query}
         onChoose={({ id, hit }) => openRecording(id, hit?.position)}
         controls={controlsOf}

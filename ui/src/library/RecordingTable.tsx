@@ -17,7 +17,12 @@ interface RowProps {
   excluded?: RecordingId;
 }
 
-export function RecordingTable({ query, ...row }: RowProps & { query: string }) {
+interface RecordingTableProps extends RowProps {
+  query: string;
+  progress?: ReactNode;
+}
+
+export function RecordingTable({ query, progress, ...row }: RecordingTableProps) {
   const fetchPage = useCallback((window: Window) => backend.recordings(query, window), [query]);
   return (
     <div className="recording-table">
@@ -33,6 +38,7 @@ export function RecordingTable({ query, ...row }: RowProps & { query: string }) 
         source={LIBRARY}
         rowHeight={39}
         itemKey={({ id }) => id}
+        progress={progress}
         empty={
           query.trim() ? (
             <EmptyState title="No recording matches">

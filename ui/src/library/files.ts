@@ -3,7 +3,7 @@ import { reportFailure } from "../widgets/Notices";
 import { showOpened } from "../workbench/navigation";
 
 export function openFile(path: string): Promise<boolean> {
-  return showOpened(backend.openFile(path));
+  return showOpened(backend.openFile(path), path.split(/[\\/]/).at(-1));
 }
 
 export function chooseFileToOpen(): void {

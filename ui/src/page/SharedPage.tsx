@@ -11,6 +11,7 @@ import { Button } from "../widgets/Button";
 import { showDialog } from "../widgets/DialogHost";
 import { ErrorBoundary } from "../widgets/ErrorBoundary";
 import { Tabs } from "../widgets/Tabs";
+import { Resizable } from "../workbench/Resizable";
 import { type Tab, useView } from "../workbench/view";
 import { PagePresentation } from "./PagePresentation";
 import "../workbench/Workbench.css";
@@ -55,7 +56,9 @@ export function SharedPage({ recording, data }: { recording: RecordingId; data: 
             {tab === "Flow" ? <FlowTab recording={recording} /> : <Conversation recording={recording} />}
           </ErrorBoundary>
         </div>
-        <Inspector recording={recording} withFrames={data.frames.length > 0} />
+        <Resizable pane="inspector">
+          <Inspector recording={recording} withFrames={data.frames.length > 0} />
+        </Resizable>
       </div>
       <TimelinePane recording={recording} />
     </main>

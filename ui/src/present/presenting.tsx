@@ -7,6 +7,7 @@ import { pause } from "../timeline/playback";
 import { Button } from "../widgets/Button";
 import { type Closable, showDialog } from "../widgets/DialogHost";
 import { reportFailure } from "../widgets/Notices";
+import { type KeyedAction, withKeys } from "../workbench/actions";
 import { watchDemo } from "../workbench/navigation";
 import { useView } from "../workbench/view";
 import { Presentation } from "./Presentation";
@@ -31,9 +32,20 @@ export async function watchTeam(): Promise<void> {
   if (await watchDemo()) present(true);
 }
 
+export const PRESENT: KeyedAction = {
+  name: "Present",
+  keys: ["Mod+Shift+P"],
+  synonyms: "presentation slides full screen",
+  run: () => present(false),
+};
+
 export function PresentButton() {
   return (
-    <Button icon={Screen} title="Show this recording in full screen, a step at a time" onClick={() => present(false)}>
+    <Button
+      icon={Screen}
+      title={withKeys("Show this recording in full screen, a step at a time", PRESENT)}
+      onClick={PRESENT.run}
+    >
       Present
     </Button>
   );

@@ -5,6 +5,7 @@ import { Button } from "../widgets/Button";
 import { showDialog } from "../widgets/DialogHost";
 import { type Action, Menu } from "../widgets/Menu";
 import { reportFailure } from "../widgets/Notices";
+import { withProgress } from "../widgets/Progress";
 import { OtlpDialog } from "./OtlpDialog";
 import { PageDialog } from "./PageDialog";
 import { RerunDialog } from "./RerunDialog";
@@ -13,11 +14,11 @@ import { confirmSaved } from "./saving";
 import { showAboutScript } from "./script";
 
 function reportSaved(saving: Promise<string | null>): void {
-  saving.then(confirmSaved, reportFailure);
+  withProgress("Saving the recording…", saving).then(confirmSaved, reportFailure);
 }
 
-export function ShareMenu({ recording }: { recording: RecordingId }) {
-  const actions: Action[] = [
+export function shareActions(recording: RecordingId): Action[] {
+  return [
     { label: "Share as a web page…", icon: Globe, run: () => showDialog(PageDialog, { recording }) },
     { label: "Save a copy…", icon: Save, run: () => reportSaved(backend.saveRecording(recording)) },
     { label: "Export HAR…", icon: FileOutput, run: () => reportSaved(backend.exportHar(recording)) },
@@ -26,8 +27,11 @@ export function ShareMenu({ recording }: { recording: RecordingId }) {
     { label: "Compare with…", icon: Columns2, run: () => showDialog(CompareWithDialog, { recording }) },
     { label: "Serve as stand-in…", icon: Server, run: () => showAboutScript(ServeDialog, recording) },
   ];
+}
+
+export function ShareMenu({ recording }: { recording: RecordingId }) {
   return (
-    <Menu align="end" actions={actions}>
+    <Menu align="end" actions={shareActions(recording)}>
       <Button aria-label="Share">
         Share
         <ChevronDown aria-hidden />

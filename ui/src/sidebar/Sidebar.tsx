@@ -1,8 +1,10 @@
-import { Radio, SquarePen } from "lucide-react";
+import { Radio, Search, SquarePen } from "lucide-react";
 import logo from "../../../icons/icon.svg";
 import { CAPTURE } from "../capture/action";
 import { CaptureList } from "../capture/CaptureList";
+import { SHOW_PALETTE } from "../palette/Palette";
 import { Button } from "../widgets/Button";
+import { ActionButton } from "../workbench/ActionButton";
 import { withKeys } from "../workbench/actions";
 import { newConversation } from "../workbench/navigation";
 import { useView } from "../workbench/view";
@@ -19,6 +21,7 @@ export function Sidebar() {
       <div className="sidebar-brand">
         <img src={logo} alt="" width={22} height={22} />
         A2A Lens
+        <ActionButton action={SHOW_PALETTE} icon={Search} />
       </div>
       <Button className="sidebar-new" icon={SquarePen} disabled={!hasAgent} onClick={newConversation}>
         New conversation

@@ -1,22 +1,8 @@
-import { Monitor, Moon, Sun } from "lucide-react";
-import { useLayoutEffect, useState } from "react";
 import { IconButton } from "../widgets/Button";
-
-const STORAGE_KEY = "theme";
-const THEMES = [
-  { name: "system", label: "System theme", icon: Monitor },
-  { name: "light", label: "Light theme", icon: Sun },
-  { name: "dark", label: "Dark theme", icon: Moon },
-];
+import { setTheme, THEMES, useTheme } from "../workbench/theme";
 
 export function ThemeSwitch() {
-  const [theme, setTheme] = useState(() => localStorage.getItem(STORAGE_KEY) ?? "system");
-
-  useLayoutEffect(() => {
-    document.documentElement.dataset.theme = theme;
-    localStorage.setItem(STORAGE_KEY, theme);
-  }, [theme]);
-
+  const theme = useTheme();
   return (
     <div className="sidebar-themes">
       {THEMES.map(({ name, label, icon }) => (

@@ -113,7 +113,11 @@ function Rows({ tasks, isFiltered, onOpen, onContext }: RowsProps) {
       fetchPage={fetchPage}
       rowHeight={30}
       itemKey={([place]) => place}
-      empty={<EmptyState title={isFiltered ? "No task matches" : "The agent lists no tasks"} />}
+      empty={
+        <EmptyState title={isFiltered ? "No task matches" : "The agent lists no tasks"}>
+          {isFiltered ? "Loosen the filters above." : "Send a message to start one, or open a task by its id."}
+        </EmptyState>
+      }
       renderItem={([, { id, contextId, state, title, changed }]) => (
         <div className="listed-task">
           <StatePill state={state} />

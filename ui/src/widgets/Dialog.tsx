@@ -1,6 +1,6 @@
 import * as Modal from "@radix-ui/react-dialog";
 import { X } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { IconButton } from "./Button";
 import "./Dialog.css";
 
@@ -14,8 +14,17 @@ interface DialogProps {
   children: ReactNode;
 }
 
+/** The function gives the focus back to what had it when the dialog opened, unless something else has taken it. */
+export function useReturnOfFocus(): () => void {
+  const [opener] = useState(document.activeElement as HTMLElement | null);
+  return () => {
+    if (document.activeElement === document.body) opener?.focus({ preventScroll: true });
+  };
+}
+
 /** A view over the window, open for as long as it is rendered. Its body is a column that fills it. */
 export function Dialog({ title, actions, compact, onClose, children }: DialogProps) {
+  const returnFocus = useReturnOfFocus();
   return (
     <Modal.Root open onOpenChange={onClose}>
       <Modal.Portal>
@@ -23,6 +32,7 @@ export function Dialog({ title, actions, compact, onClose, children }: DialogPro
         <Modal.Content
           className={compact ? "dialog dialog-compact" : "dialog"}
           aria-describedby={undefined}
+          onCloseAutoFocus={returnFocus}
           onInteractOutside={(event) => compact && event.preventDefault()}
         >
           <header className="dialog-header">

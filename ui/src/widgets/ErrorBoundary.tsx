@@ -4,8 +4,14 @@ import { asProblem } from "../backend/problem";
 import { Button } from "./Button";
 import { ProblemView } from "./ProblemView";
 
+interface ErrorBoundaryProps {
+  /** Puts the problem where the content would have been. */
+  surround?: (problem: ReactNode) => ReactNode;
+  children: ReactNode;
+}
+
 /** Keeps content that cannot be drawn from taking the rest of the window with it. */
-export class ErrorBoundary extends Component<{ children: ReactNode }, { problem: Problem | null }> {
+export class ErrorBoundary extends Component<ErrorBoundaryProps, { problem: Problem | null }> {
   state: { problem: Problem | null } = { problem: null };
 
   static getDerivedStateFromError(thrown: unknown) {
@@ -19,6 +25,7 @@ export class ErrorBoundary extends Component<{ children: ReactNode }, { problem:
         Try again
       </Button>
     );
-    return <ProblemView problem={this.state.problem} actions={retry} />;
+    const problem = <ProblemView problem={this.state.problem} actions={retry} />;
+    return this.props.surround?.(problem) ?? problem;
   }
 }

@@ -6,6 +6,7 @@ import { Dialog } from "./Dialog";
 import { VERBATIM } from "./keys";
 import { dismissFailure, useFailureInForm } from "./Notices";
 import { ProblemView } from "./ProblemView";
+import { Spinner } from "./Progress";
 import "./Form.css";
 
 /** Runs what the user asked for, and tells whether it is still running and why it failed. */
@@ -59,6 +60,7 @@ export function FormDialog({ title, submitLabel, canSubmit = true, onSubmit, onC
         <div className="form-fields">{children}</div>
         <FormFailure problem={problem ?? reported} />
         <footer className="form-buttons">
+          {busy && <Spinner />}
           <Button onClick={onClose}>Cancel</Button>
           <Button variant="primary" type="submit" disabled={busy || !canSubmit}>
             {submitLabel}

@@ -32,18 +32,22 @@ interface MenuProps<T> {
 export function Menu<T extends string>(props: MenuProps<T>) {
   const { choices = [], value, onChoose, actions = [], align = "start", children } = props;
   const chosenAction = useRef<Action>(null);
+  const trigger = useRef<HTMLButtonElement>(null);
 
   /** Not before the menu has closed, since closing would take the focus back from wherever the action put it. */
   function runChosenAction(event: Event) {
     if (!chosenAction.current) return;
     event.preventDefault();
+    trigger.current?.focus();
     chosenAction.current.run();
     chosenAction.current = null;
   }
 
   return (
     <Dropdown.Root modal={false}>
-      <Dropdown.Trigger asChild>{children}</Dropdown.Trigger>
+      <Dropdown.Trigger ref={trigger} asChild>
+        {children}
+      </Dropdown.Trigger>
       <Dropdown.Portal>
         <Dropdown.Content
           className="menu"

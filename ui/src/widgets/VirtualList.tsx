@@ -59,13 +59,15 @@ interface VirtualListProps<T> extends Omit<ComponentProps<"div">, "ref" | "child
   /** A list that is drawn again under this name starts where it was left. */
   keepPlaceAs?: string;
   empty?: ReactNode;
+  /** Shown over the list until `fetchPage` has first answered. */
+  progress?: ReactNode;
   ref?: Ref<VirtualListHandle<T>>;
 }
 
 /** Fills its container. Other props go to the element that scrolls. */
 export function VirtualList<T>(props: VirtualListProps<T>) {
   const { fetchPage, source, itemKey, renderItem, rowHeight, estimateHeight, follow, ...others } = props;
-  const { backToEndLabel, keepPlaceAs, pinned, empty, ref, className = "", ...scrollerProps } = others;
+  const { backToEndLabel, keepPlaceAs, pinned, empty, progress, ref, className = "", ...scrollerProps } = others;
   const scroller = useRef<HTMLDivElement>(null);
   const rows = useRef<HTMLDivElement>(null);
   const [place, setPlace] = useState<Place>(
@@ -74,7 +76,10 @@ export function VirtualList<T>(props: VirtualListProps<T>) {
   const [measured, setMeasured] = useState({ viewport: 0, heights: new Map<Key, number>() });
 
   const { first, count } = windowAround(place, rowHeight);
-  const ask = useCallback(() => fetchPage({ first, count }), [fetchPage, first, count]);
+  const ask = useCallback(
+    async () => ({ ...(await fetchPage({ first, count })), fetchPage }),
+    [fetchPage, first, count],
+  );
   const { data, problem } = useAnswer(ask, source);
   const page: Page<T> = data ?? NO_PAGE;
 
@@ -173,6 +178,7 @@ export function VirtualList<T>(props: VirtualListProps<T>) {
         {problem && <ProblemView problem={problem} />}
         {data?.total === 0 && empty}
       </div>
+      {!problem && data?.fetchPage !== fetchPage && progress}
       {underPinned && pinned?.render(underPinned)}
       {backToEndLabel && place !== "end" && top < maxTop - 1 && (
         <Button className="virtual-list-back" icon={ArrowDown} onClick={() => setPlace("end")}>

@@ -1,22 +1,30 @@
 import { Dialog } from "../widgets/Dialog";
 import { type Closable, showDialog } from "../widgets/DialogHost";
-import { formatKeys, type KeyedAction, useActionTable } from "./actions";
+import { formatKeys, type KeyedAction, useActionGroups } from "./actions";
 import "./KeysDialog.css";
 
-export const SHOW_KEYS: KeyedAction = { name: "Show the keys", keys: ["?"], run: () => showDialog(KeysDialog, {}) };
+export const SHOW_KEYS: KeyedAction = {
+  name: "Show the keys",
+  keys: ["?"],
+  synonyms: "keyboard shortcuts help",
+  run: () => showDialog(KeysDialog, {}),
+};
 
 function KeysDialog({ onClose }: Closable) {
-  const groups = useActionTable((table) => table.groups);
+  const groups = useActionGroups()
+    .map(({ title, actions }) => ({ title, actions: actions.filter(({ keys }) => keys) }))
+    .filter(({ actions }) => actions.length > 0);
   return (
     <Dialog title="Keys" compact onClose={onClose}>
-      <div className="keys">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls */}
+      <div className="keys" tabIndex={0}>
         {groups.map(({ title, actions }) => (
           <section key={title}>
             <h3 className="caption">{title}</h3>
             {actions.map(({ name, keys }) => (
               <p key={name}>
                 <span className="spacer">{name}</span>
-                {keys.map((each) => (
+                {keys?.map((each) => (
                   <kbd key={each}>{formatKeys(each)}</kbd>
                 ))}
               </p>

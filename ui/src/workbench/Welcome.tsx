@@ -2,8 +2,10 @@ import { FolderOpen, History, Layers, type LucideIcon, Play, Presentation, Workf
 import logo from "../../../icons/icon.svg";
 import { WAYS_TO_AN_AGENT } from "../discovery/ways";
 import { chooseFileToOpen } from "../library/files";
+import { SHOW_PALETTE } from "../palette/Palette";
 import { watchTeam } from "../present/presenting";
 import { Button } from "../widgets/Button";
+import { formatKeys } from "./actions";
 import { tryDemo } from "./navigation";
 import "./Welcome.css";
 
@@ -42,6 +44,9 @@ export function Welcome() {
           Open a recording
         </Button>
       </div>
+      <Button variant="quiet" onClick={SHOW_PALETTE.run}>
+        Find any command, agent or recording <kbd>{SHOW_PALETTE.keys.map(formatKeys)}</kbd>
+      </Button>
       <div className="welcome-features">
         {FEATURES.map(([Icon, title, text]) => (
           <div key={title}>

@@ -21,13 +21,14 @@ import { TimelinePane } from "../timeline/TimelinePane";
 import { Button } from "../widgets/Button";
 import { EmptyState } from "../widgets/EmptyState";
 import { ErrorBoundary } from "../widgets/ErrorBoundary";
+import { ProgressHost } from "../widgets/Progress";
 import { Tabs } from "../widgets/Tabs";
 import { WireTab } from "../wire/WireTab";
-import { useActions } from "./actions";
 import { stopWaiting } from "./navigation";
-import { type Tab, useView } from "./view";
+import { Resizable } from "./Resizable";
+import { TABS, type Tab, useView } from "./view";
 import { Welcome } from "./Welcome";
-import { WINDOW_ACTIONS } from "./windowActions";
+import { useWindowActions } from "./windowActions";
 import "./Workbench.css";
 
 type Pane = (props: { recording: RecordingId }) => ReactNode;
@@ -40,17 +41,20 @@ const PANES: Record<Tab, Pane> = {
   Wire: WireTab,
   Findings: FindingsTab,
 };
-const TABS = Object.keys(PANES) as Tab[];
 /** These need the height. */
 const WITHOUT_COMPOSER: Tab[] = ["Wire", "Findings"];
 
 export function Workbench() {
   const recording = useView((view) => view.recording);
   const screen = useView((view) => view.screen);
-  useActions(WINDOW_ACTIONS);
+  useWindowActions();
   return (
     <div className="workbench">
-      <Sidebar />
+      <Resizable pane="sidebar">
+        <ErrorBoundary>
+          <Sidebar />
+        </ErrorBoundary>
+      </Resizable>
       <main className="workbench-main">
         <AddressBar>
           {recording !== null && screen === null && <PresentButton />}
@@ -62,6 +66,7 @@ export function Workbench() {
           {screen === null && <OpenRecording />}
         </ErrorBoundary>
       </main>
+      <ProgressHost />
       <DropToOpen />
     </div>
   );
@@ -98,7 +103,7 @@ function RecordingPanes({ recording }: { recording: RecordingId }) {
           <Connecting to={connecting} />
         ) : (
           <div className="workbench-subject">
-            <div className="workbench-tab" role="tabpanel">
+            <div className="workbench-tab" role="tabpanel" aria-label={tab}>
               <ErrorBoundary key={tab}>
                 <Pane recording={recording} />
               </ErrorBoundary>
@@ -108,9 +113,15 @@ function RecordingPanes({ recording }: { recording: RecordingId }) {
             )}
           </div>
         )}
-        <Inspector recording={recording} />
+        <Resizable pane="inspector">
+          <Inspector recording={recording} />
+        </Resizable>
       </div>
-      <TimelinePane recording={recording} NoteEditor={NoteEditor} />
+      <Resizable pane="timeline">
+        <ErrorBoundary>
+          <TimelinePane recording={recording} NoteEditor={NoteEditor} />
+        </ErrorBoundary>
+      </Resizable>
     </>
   );
 }
@@ -125,7 +136,7 @@ function aboutAgent(Shown: (props: { recording: RecordingId; address: string }) 
 
 function Connecting({ to }: { to: string }) {
   return (
-    <div className="workbench-connecting" role="status">
+    <div className="workbench-connecting unless-quick" role="status">
       <EmptyState title={`Connecting to ${to}`}>
         <p>Looking for the agent card. You can type another address meanwhile.</p>
         <Button onClick={stopWaiting}>Stop waiting</Button>

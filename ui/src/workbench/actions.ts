@@ -1,19 +1,25 @@
-// The one table of what the keyboard can do. A component adds its rows for as long as it is shown, and both the key
-// presses and the list of keys read them from here.
+// The one table of what the keyboard can do. A component adds its rows for as long as it is shown, and the key
+// presses, the list of keys and the command palette all read them from here.
 
 import { useEffect } from "react";
 import { create } from "zustand";
 
-export interface KeyedAction {
+export interface NamedAction {
   name: string;
   /** Such as "Space", "Shift+←" or "Mod+O", where Mod is Ctrl or ⌘. */
-  keys: string[];
+  keys?: string[];
+  /** Other words by which the palette finds it. */
+  synonyms?: string;
   run: () => void;
 }
 
+export type KeyedAction = NamedAction & { keys: string[] };
+
 export interface ActionGroup {
   title: string;
-  actions: KeyedAction[];
+  /** Lower is listed sooner, and a group without one comes last. */
+  order?: number;
+  actions: NamedAction[];
 }
 
 const KEY_NAMES: Record<string, string> = { " ": "Space", ArrowLeft: "←", ArrowRight: "→" };
@@ -21,11 +27,18 @@ const TYPED_IN = 'input:not([type="checkbox"]), textarea, select, [contenteditab
 const PRESSED_BY_SPACE = 'button, summary, [type="checkbox"]';
 const WALKED_BY_KEYS = '[role="tablist"], [role="tree"]';
 
-export const useActionTable = create<{ groups: ActionGroup[] }>(() => ({ groups: [] }));
+const useActionTable = create<{ groups: ActionGroup[] }>(() => ({ groups: [] }));
+
+/** In the order in which they are listed. */
+export function useActionGroups(): ActionGroup[] {
+  const orderOf = ({ order = Number.MAX_SAFE_INTEGER }: ActionGroup) => order;
+  return useActionTable((table) => table.groups).toSorted((own, other) => orderOf(own) - orderOf(other));
+}
 
 /** `group` must be the same object at every render. */
-export function useActions(group: ActionGroup): void {
+export function useActions(group: ActionGroup | null): void {
   useEffect(() => {
+    if (!group) return;
     useActionTable.setState(({ groups }) => ({ groups: [...groups, group] }));
     return () => useActionTable.setState(({ groups }) => ({ groups: groups.filter((other) => other !== group) }));
   }, [group]);
@@ -61,7 +74,7 @@ document.addEventListener("keydown", (event) => {
   if (event.target instanceof Element && belongsToFocus(keys, event.target)) return;
   const actions = useActionTable.getState().groups.flatMap((group) => group.actions);
   // What was shown last lies on top, and so has the first claim to a key.
-  const action = actions.findLast((action) => action.keys.includes(keys));
+  const action = actions.findLast((action) => action.keys?.includes(keys));
   if (!action) return;
   event.preventDefault();
   action.run();

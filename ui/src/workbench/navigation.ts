@@ -3,21 +3,30 @@
 import { type AgentEntry, backend, type Connected, type Opened, type RecordingId } from "../backend";
 import { offerText } from "../composer/drafts";
 import { reportFailure } from "../widgets/Notices";
+import { showProgress } from "../widgets/Progress";
 import { type Screen, useView, type View } from "./view";
 
 const UNSCRUBBED = { screen: null, at: null, selection: null, scrollRequest: null };
 
 let latestRequest = 0;
+let endProgress: (() => void) | undefined;
 
-/** Returns whether the view changed as asked. */
-async function navigate(connecting: string | null, load: () => Promise<Partial<View>>): Promise<boolean> {
+/** Returns whether the view changed as asked. `opening` names what is waited for when that is not an agent. */
+async function navigate(
+  connecting: string | null,
+  load: () => Promise<Partial<View>>,
+  opening = "the recording",
+): Promise<boolean> {
   const request = ++latestRequest;
+  endProgress?.();
+  if (connecting === null) endProgress = showProgress(`Opening ${opening}…`, stopWaiting);
   useView.setState({ connecting, ...(connecting !== null && { screen: null }) });
   const destination = await load().catch((thrown) => {
     if (request === latestRequest) reportFailure(thrown);
     return null;
   });
   if (request !== latestRequest) return false;
+  endProgress?.();
   useView.setState({ ...(destination && UNSCRUBBED), ...destination, connecting: null });
   if (destination?.recording) backend.openRecording(destination.recording).catch(reportFailure);
   return destination !== null;
@@ -97,11 +106,12 @@ export function openRecording(recording: RecordingId, position: number | null = 
 }
 
 /** Takes the call itself, so that an import that ends after the user has gone elsewhere does not pull them back. */
-export function showOpened(opening: Opened | Promise<Opened>): Promise<boolean> {
-  return navigate(null, async () => {
+export function showOpened(opening: Opened | Promise<Opened>, name?: string): Promise<boolean> {
+  async function load(): Promise<Partial<View>> {
     const { recording, imported } = await opening;
     return { ...(await viewOf(recording)), origin: imported && { kind: "imported", recording, report: imported } };
-  });
+  }
+  return navigate(null, load, name);
 }
 
 export function showRerun(original: RecordingId, connected: Connected): Promise<boolean> {
@@ -126,6 +136,7 @@ export function closeRecording(): void {
 
 export function stopWaiting(): void {
   latestRequest++;
+  endProgress?.();
   useView.setState({ connecting: null });
 }
 

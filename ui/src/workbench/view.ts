@@ -3,7 +3,8 @@
 import { create } from "zustand";
 import type { Finding, ImportReport, Problem, RecordingId } from "../backend";
 
-export type Tab = "Card" | "Conversation" | "Tasks" | "Flow" | "Wire" | "Findings";
+export const TABS = ["Card", "Conversation", "Tasks", "Flow", "Wire", "Findings"] as const;
+export type Tab = (typeof TABS)[number];
 
 export interface Selection {
   task: number | null;

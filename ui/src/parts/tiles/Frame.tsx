@@ -31,6 +31,16 @@ export function Frame({ recording, part, detail, controls, toggle, complete, chi
   const { url, size, mediaType } = part;
   const sizeText = size === null ? null : formatSize(size);
   const summary = [nameOf(part), detail, mediaType, sizeText].filter(Boolean).join(" · ");
+  const view = (
+    <>
+      {part.refusal && (
+        <p className="tile-refusal" data-tone="amber" role="note">
+          {part.refusal}
+        </p>
+      )}
+      <ErrorBoundary>{children}</ErrorBoundary>
+    </>
+  );
   const actions = (
     <>
       {url && (
@@ -55,14 +65,14 @@ export function Frame({ recording, part, detail, controls, toggle, complete, chi
     );
     return (
       <Dialog title={summary} actions={header} onClose={place.close}>
-        <ErrorBoundary>{children}</ErrorBoundary>
+        {view}
       </Dialog>
     );
   }
   return (
     <>
       <div className="tile-view">
-        <ErrorBoundary>{children}</ErrorBoundary>
+        {view}
         {controls && <div className="tile-controls">{controls}</div>}
       </div>
       <figcaption className="tile-caption">
