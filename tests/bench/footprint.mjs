@@ -44,30 +44,27 @@ async function atRest(app) {
   return { cpu: await idleCpu(app), memory: pss(app) };
 }
 
+async function measureApp(app, text) {
+  await app.find(MESSAGE);
+  const idle = await atRest(app);
+  await timeSend(app, text);
+  // A blinking caret is the one thing that an idle window draws, so it is counted apart.
+  await app.run(() => document.activeElement.blur());
+  const loaded = await atRest(app);
+  return { idle: idle.memory, caretCpu: idle.cpu, loaded: loaded.memory, loadedCpu: loaded.cpu };
+}
+
 async function memory(url) {
   const text = `chunks ${EVENTS}`;
-  const figures = await repeat(async () => {
-    const empty = await withEmptyWindow(atRest);
-    const [idle, loaded] = await withWindow([url], async (app) => {
-      await app.find(MESSAGE);
-      const idle = await atRest(app);
-      await timeSend(app, text);
-      return [idle, await atRest(app)];
-    });
-    const named = Object.entries({ empty, idle, loaded });
-    return Object.fromEntries(
-      named.flatMap(([name, { cpu, memory }]) => [
-        [name, memory],
-        [`${name}Cpu`, cpu],
-      ]),
-    );
+  const { empty, idle, loaded, emptyCpu, caretCpu, loadedCpu } = await repeat(async () => {
+    const { memory, cpu } = await withEmptyWindow(atRest);
+    return { empty: memory, emptyCpu: cpu, ...(await withWindow([url], (app) => measureApp(app, text))) };
   });
-  const { empty, idle, loaded, emptyCpu, idleCpu, loadedCpu } = figures;
   printRow("PSS, idle", idle, { format: megabytes, beside: ["empty window", empty], target: atMostTimes(1.25) });
   printRow(`PSS, after \`${text}\``, loaded, { format: megabytes, beside: ["idle", idle], target: addsAtMost(100) });
   const cpu = { format: percent, beside: ["empty window", emptyCpu], target: addsAtMost(1) };
-  printRow("CPU, idle, of one core", idleCpu, cpu);
-  printRow(`CPU, idle after \`${text}\``, loadedCpu, cpu);
+  printRow("CPU of one core, idle with the caret in a field", caretCpu, cpu);
+  printRow(`CPU of one core, idle after \`${text}\`, with no caret`, loadedCpu, cpu);
 }
 
 export const footprint = { title: "Launch, memory and idle CPU", jobs: { launch, "memory idle": memory } };

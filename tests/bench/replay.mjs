@@ -41,9 +41,7 @@ async function timeWireSearch(app, query) {
   return (await timePaste(app, labelled("Search the wire"), query, ["only match", frames, "update"])).time;
 }
 
-/** After a new start, so that the search does not find the recording already in memory. */
 async function timeLibrarySearch(app, query) {
-  await app.restart();
   await settle(app);
   await app.click(button("Library"));
   await app.find(".recording-row");
@@ -53,17 +51,16 @@ async function timeLibrarySearch(app, query) {
 const job = (workload, word) => async (url) => {
   const [text, query] = [`${workload} ${EVENTS}`, `${word} ${SOUGHT}`];
   const [file, random] = [await record(url, text), seededRandom()];
-  const { open, seeks, wire, library } = await repeat(() =>
-    withWindow([], async (app) => {
-      await restartWith(app, file);
-      return {
-        open: (await timeOpen(app, text, ["position", EVENTS, true])).time,
-        seeks: await timeSeeks(app, random),
-        wire: await timeWireSearch(app, query),
-        library: await timeLibrarySearch(app, query),
-      };
-    }),
-  );
+  const withRecording = (use) => withWindow([], (app) => restartWith(app, file).then(() => use(app)));
+  const { open, seeks, wire, library } = await repeat(async () => ({
+    ...(await withRecording(async (app) => ({
+      open: (await timeOpen(app, text, ["position", EVENTS, true])).time,
+      seeks: await timeSeeks(app, random),
+      wire: await timeWireSearch(app, query),
+    }))),
+    // In a window of its own, so that the search does not find the recording already in memory.
+    library: await withRecording((app) => timeLibrarySearch(app, query)),
+  }));
   printRow(`\`${text}\`, open`, open, { target: atMost(1000) });
   printRow(`\`${text}\`, seek, p50`, percentile(seeks, 50));
   printRow(`\`${text}\`, seek, p95`, percentile(seeks, 95), { target: atMost(50) });
