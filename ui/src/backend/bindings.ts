@@ -923,6 +923,8 @@ export type OAuth = {
 	flow: OAuthFlow,
 	/**  An issuer, or the URL of its metadata, from which the endpoints that are not given are read. */
 	issuer: string,
+	/**  A card chose the issuer, so its metadata may not lead on to yet another host. */
+	issuerIsCards?: boolean,
 	authorizationUrl: string,
 	deviceUrl: string,
 	tokenUrl: string,
@@ -958,6 +960,8 @@ export type Overview = {
 	latestAddress: string | null,
 	/**  The task that the user last wrote to or opened. */
 	latestTask: number | null,
+	/**  The task that the frame at the position is about. */
+	frameTask: number | null,
 	taskCount: number,
 	messageCount: number,
 	/**  Messages to agents, by anyone. */
@@ -1274,6 +1278,8 @@ export type Signature = {
 	keyUrl: string | null,
 	/**  The URL or the file that the key was taken from. */
 	keySource: string | null,
+	/**  The key is the one that the card names. */
+	isCardsOwnKey: boolean,
 	keyId: string | null,
 	/**  The form of the card that verified. */
 	form: string | null,

@@ -100,6 +100,10 @@ impl Link {
         loop {
             let (mut finished, url) = self.exchange(job, call, &route, redirected.take(), retries).await?;
             retries = Some(finished.number);
+            self.is_down.store(
+                finished.outcome.problem.as_ref().is_some_and(|problem| problem.kind == ProblemKind::Unreachable),
+                Ordering::Relaxed,
+            );
             let Some(problem) = finished.outcome.problem.clone().filter(|_| !finished.outcome.answered) else {
                 if finished.outcome.answered {
                     self.proven.fetch_or(operation.sends_message(), Ordering::Relaxed);
@@ -114,7 +118,7 @@ impl Link {
                     _ => redirected = Some(target),
                 }
             } else if problem.kind == ProblemKind::SignInRefused
-                && problem.http_status() != Some(403)
+                && !finished.outcome.is_forbidden
                 && !has_new_token
                 && self.reference.credentials.discard_token().await
             {

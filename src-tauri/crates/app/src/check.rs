@@ -120,6 +120,7 @@ impl Link {
             card_url: self.card_url.clone(),
             route,
             proven: AtomicBool::new(false),
+            is_down: AtomicBool::new(false),
         })
     }
 }

@@ -22,6 +22,8 @@ pub struct Link {
     pub(crate) route: Mutex<Route>,
     /// The agent has understood a message in this dialect, so "method not found" now means just that.
     pub(crate) proven: AtomicBool,
+    /// Its latest call did not get through.
+    pub(crate) is_down: AtomicBool,
 }
 
 impl Link {
@@ -29,8 +31,14 @@ impl Link {
         let found = if reference.options.without_card { None } else { Some(find_card(job, reference).await?) };
         let route = Mutex::new(routing::choose(reference, found.as_ref())?);
         let (card, card_url) = found.map_or((None, None), |found| (Some(found.card), found.url));
-        let link =
-            Arc::new(Self { reference: reference.clone(), card, card_url, route, proven: AtomicBool::new(false) });
+        let link = Arc::new(Self {
+            reference: reference.clone(),
+            card,
+            card_url,
+            route,
+            proven: AtomicBool::new(false),
+            is_down: AtomicBool::new(false),
+        });
         job.session.links.lock().insert(reference.address(), link.clone());
         Ok(link)
     }

@@ -21,6 +21,7 @@ pub struct WireSearch {
 
 /// Also finds what a writer such as Python's has put as `\\u` escapes.
 fn pattern(text: &str) -> Option<Regex> {
+    let text = Some(text.trim()).filter(|text| !text.is_empty())?;
     let escaped: String = text
         .encode_utf16()
         .map(|unit| char::from_u32(unit.into()).filter(char::is_ascii).map_or(format!("\\u{unit:04x}"), String::from))
@@ -43,7 +44,7 @@ fn head_text(frame: &Frame) -> String {
 
 impl Session {
     fn hits(&self, text: &str) -> Result<Option<Arc<Vec<u32>>>, Problem> {
-        let Some(pattern) = pattern(text.trim()).filter(|_| !text.trim().is_empty()) else { return Ok(None) };
+        let Some(pattern) = pattern(text) else { return Ok(None) };
         let (mut search, last) = (self.wire_search.lock(), self.view(None, |moment| moment.position()));
         if search.text != text {
             *search = WireSearch { text: text.into(), ..WireSearch::default() };
@@ -84,17 +85,20 @@ impl Session {
         let hits = self.hits(text)?;
         let mut page =
             self.view(at, |moment| moment.exchange_frames(exchange, hits.as_deref().map(Vec::as_slice), window));
+        let sought = pattern(text);
         for row in &mut page.items {
             let frame = self.frame(row.position)?;
-            row.preview = match self.view(None, |moment| {
-                moment.payload(&frame).map(|payload| {
-                    preview(lens_protocol::decode::result_json(&payload[..payload.len().min(1 << 16)]).as_bytes())
-                })
-            }) {
-                Some(payload) if !payload.is_empty() => payload,
-                _ if frame.bytes.is_empty() => head_text(&frame).lines().next().unwrap_or_default().trim().into(),
-                _ => preview(frame.bytes.trim_ascii()),
+            let plain = if frame.bytes.is_empty() {
+                head_text(&frame).lines().next().unwrap_or_default().trim().into()
+            } else {
+                preview(frame.bytes.trim_ascii())
             };
+            let gist = self.view(None, |moment| moment.gist(&frame)).unwrap_or(plain);
+            let hit = sought
+                .as_ref()
+                .filter(|sought| !sought.is_match(gist.as_bytes()))
+                .and_then(|sought| sought.find(&frame.bytes));
+            row.preview = hit.map_or(gist, |hit| format!("…{}", preview(&frame.bytes[hit.start()..])));
         }
         Ok(page)
     }

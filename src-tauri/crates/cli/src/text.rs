@@ -162,7 +162,7 @@ impl Page {
                     ),
                 );
                 self.optional("Signed form", signature.form.as_ref());
-                let caveat = if signature.key_source == signature.key_url {
+                let caveat = if signature.is_cards_own_key {
                     " (named by the card itself, so it does not show who published it)"
                 } else {
                     ""

@@ -51,7 +51,7 @@ impl Transport {
             Identity::from_pem(&[certificate, key].join(&b'\n'))
                 .or(Err("The client's files do not hold a PEM certificate and an unencrypted private key."))
         };
-        Ok(Arc::new(Self {
+        let transport = Self {
             authorities: authorities.map(trusted).transpose()?.unwrap_or_default(),
             identity: client.map(identity).transpose()?,
             certificate: client.map(|(certificate, _)| {
@@ -59,7 +59,10 @@ impl Transport {
             }),
             insecure,
             ..Self::default()
-        }))
+        };
+        let fits =
+            |identity: &Identity| Client::builder().tls_certs_only([]).identity(identity.clone()).build().is_ok();
+        transport.identity.iter().all(fits).then(|| transport.into()).ok_or("The key is not the client certificate's.")
     }
 
     /// For another host than the agent's: the same authorities, with no certificate shown and no check skipped.

@@ -120,10 +120,7 @@ pub fn response(head: &ResponseHead, body: &[u8], why: &str, operation: Operatio
     let asks_to_sign_in =
         is_page && ["sign in", "sign-in", "log in", "login", "password"].iter().any(|w| lower.contains(w));
     let (kind, title, remedy) = match status {
-        401 | 403 => {
-            let challenge = header(&head.headers, "www-authenticate").map(|value| format!(" It asks for: {value}"));
-            return sign_in(format!("{cause}{}", challenge.unwrap_or_default()));
-        }
+        401 | 403 => return sign_in(&cause, header(&head.headers, "www-authenticate")),
         300..400 => {
             let location = header(&head.headers, "location").unwrap_or("nowhere");
             return Problem::new(ProblemKind::BadResponse, "The server redirected the call")
@@ -181,7 +178,8 @@ pub fn response(head: &ResponseHead, body: &[u8], why: &str, operation: Operatio
     Problem::new(kind, title).cause(cause).remedy(remedy)
 }
 
-pub fn sign_in(cause: String) -> Problem {
+pub fn sign_in(cause: &str, challenge: Option<&str>) -> Problem {
+    let cause = format!("{cause}{}", challenge.map(|value| format!(" It asks for: {value}")).unwrap_or_default());
     Problem::new(ProblemKind::SignIn, "The agent wants you to sign in")
         .cause(cause)
         .remedy("Sign in with credentials that it accepts.")

@@ -1,12 +1,17 @@
 //! Replaces secrets with as many asterisks before a frame is stored, and marks where.
 
-use std::collections::VecDeque;
+use std::borrow::Cow;
+use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use hmac::{Hmac, KeyInit, Mac};
-use lens_protocol::decode::{Reader, read_card, recognise};
+use lens_protocol::decode::{Reader, Recognised, read_card, recognise};
+use lens_protocol::dialect::{Binding, Operation};
 use lens_protocol::frame::{Frame, FrameKind, Headers, Mask, RequestHead};
-use lens_protocol::grpc::is_grpc;
+use lens_protocol::grpc::{self, Direction};
+use lens_protocol::json::Json;
 use lens_protocol::limits::MAX_CARD_BYTES;
 use memchr::memmem;
 use percent_encoding::percent_decode_str;
@@ -40,12 +45,14 @@ pub struct Masker {
     secrets: VecDeque<memmem::Finder<'static>>,
     /// Headers and parameters that a card declares as keys, in lower case.
     declared: Vec<String>,
+    /// By exchange, the open calls whose answer will hold push configs.
+    push_calls: HashMap<u32, Recognised>,
 }
 
 impl Masker {
     pub fn new(fingerprint_key: &[u8]) -> Self {
         let key = Hmac::new_from_slice(fingerprint_key).expect("HMAC takes a key of any length");
-        Self { key, secrets: VecDeque::new(), declared: Vec::new() }
+        Self { key, secrets: VecDeque::new(), declared: Vec::new(), push_calls: HashMap::new() }
     }
 
     /// Masks the value wherever it appears from now on, also as JSON or a URL would escape it.
@@ -79,21 +86,29 @@ impl Masker {
                 // What is sent as a credential is a secret in whatever comes back, too.
                 for (name, value) in &head.headers {
                     self.secret_in_header(name, value).into_iter().for_each(|span| self.add_secret(&value[span]));
+                    let basic =
+                        value.strip_prefix("Basic ").and_then(|pair| STANDARD.decode(pair).ok()).unwrap_or_default();
+                    String::from_utf8_lossy(&basic)
+                        .split_once(':')
+                        .into_iter()
+                        .for_each(|(_, password)| self.add_secret(password));
                 }
                 let spans = self.secrets_in_url(&head.url);
-                spans
-                    .iter()
-                    .for_each(|span| self.add_secret(&percent_decode_str(&head.url[span.clone()]).decode_utf8_lossy()));
-                self.learn_push_secrets(head, &frame.bytes);
+                self.learn_from_url(&head.url);
+                self.learn_from_request(frame.exchange, head, &frame.bytes);
                 self.mask_headers(&mut head.headers, masks);
                 self.mask_text(&mut head.url, "url", spans, masks);
             }
             FrameKind::Response(head) => self.mask_headers(&mut head.headers, masks),
             FrameKind::End(ending) => {
+                self.push_calls.remove(&frame.exchange);
                 self.mask_headers(&mut ending.trailers, masks);
                 self.mask_text(&mut ending.detail, "detail", Vec::new(), masks);
             }
-            FrameKind::Body => self.learn_declared_keys(&frame.bytes),
+            FrameKind::Body => {
+                self.learn_declared_keys(&frame.bytes);
+                self.learn_from_answer(frame.exchange, &frame.bytes);
+            }
             FrameKind::Event => {}
         }
         if let Some(masked) = self.masked(&frame.bytes, "bytes", Vec::new(), masks) {
@@ -101,12 +116,35 @@ impl Masker {
         }
     }
 
-    fn learn_push_secrets(&mut self, head: &RequestHead, body: &[u8]) {
-        let may_hold_config = is_grpc(&head.headers)
-            || head.url.contains("ushNotification")
+    fn learn_from_url(&mut self, url: &str) {
+        for spelled in self.secrets_in_url(url).into_iter().map(|span| &url[span]) {
+            self.add_secret(spelled);
+            self.add_secret(&percent_decode_str(spelled).decode_utf8_lossy());
+        }
+    }
+
+    fn learn_from_push_configs(&mut self, json: &[u8]) {
+        for (name, value) in push_config_fields(&Json::parse(json).unwrap_or_default(), 6) {
+            if name == "url" { self.learn_from_url(value) } else { self.add_secret(value) }
+        }
+    }
+
+    fn learn_from_request(&mut self, exchange: u32, head: &RequestHead, body: &[u8]) {
+        let is_named =
             || ["ushNotification", "ush_notification"].iter().any(|word| memmem::find(body, word.as_bytes()).is_some());
-        if may_hold_config {
-            recognise(head, body).asked.push_secrets.iter().for_each(|secret| self.add_secret(secret));
+        if grpc::is_grpc(&head.headers) || head.url.contains("ushNotification") || is_named() {
+            let call = recognise(head, body);
+            self.learn_from_push_configs(&json_of(&call, Direction::Request, body));
+            self.push_calls.extend(
+                matches!(call.operation, Operation::PushSet | Operation::PushGet | Operation::PushList)
+                    .then_some((exchange, call)),
+            );
+        }
+    }
+
+    fn learn_from_answer(&mut self, exchange: u32, body: &[u8]) {
+        if let Some(call) = self.push_calls.remove(&exchange) {
+            self.learn_from_push_configs(&json_of(&call, Direction::Response, body));
         }
     }
 
@@ -174,6 +212,12 @@ impl Masker {
         spans.dedup();
         let mut masked = spans.first().map(|_| bytes.to_vec())?;
         for span in spans {
+            // What was masked before it came here keeps the fingerprint that it came with, or has none.
+            if bytes[span.clone()].iter().all(|byte| *byte == b'*') {
+                let is_marked = masks.iter().any(|mask| mask.place == place && mask.span == span);
+                masks.extend((!is_marked).then(|| Mask { place: place.into(), span, fingerprint: String::new() }));
+                continue;
+            }
             let digest = self.key.clone().chain_update(&bytes[span.clone()]).finalize().into_bytes();
             let fingerprint = digest[..4].iter().map(|byte| format!("{byte:02x}")).collect();
             masked[span.clone()].fill(b'*');
@@ -193,4 +237,24 @@ fn values_of_pairs(text: &str, mut offset: usize, separator: char, wanted: impl 
         offset += pair.len() + 1;
     }
     spans
+}
+
+fn json_of<'b>(call: &Recognised, direction: Direction, body: &'b [u8]) -> Cow<'b, [u8]> {
+    match call.version.filter(|_| call.binding == Some(Binding::Grpc)) {
+        Some(version) => grpc::to_json(version, call.operation, direction, body).unwrap_or_default().into(),
+        None => body.into(),
+    }
+}
+
+/// Each dialect nests a config differently, and a message, which is the user's own, holds none.
+fn push_config_fields<'j>(json: &'j Json<'_>, depth: u32) -> Vec<(&'static str, &'j str)> {
+    let own = ["token", "credentials", "url"].into_iter().filter_map(|name| Some((name, json.str_at(name)?)));
+    let inner = json
+        .members()
+        .iter()
+        .filter(|(name, _)| name != "message")
+        .map(|(_, value)| value)
+        .chain(json.items())
+        .filter(|_| depth > 0);
+    own.chain(inner.flat_map(|value| push_config_fields(value, depth - 1))).collect()
 }

@@ -3,6 +3,8 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use lens_client::{Exchange, Transport};
 use lens_protocol::encode::WireRequest;
 use lens_protocol::endpoint::is_loopback;
@@ -139,6 +141,20 @@ impl<'a> Provider<'a> {
         } else {
             line.discover(&settings.issuer).await?
         };
+        let used = [
+            (&settings.token_url, &metadata.token_endpoint),
+            (&settings.device_url, &metadata.device_authorization_endpoint),
+        ];
+        let is_elsewhere = |url: &str| {
+            web_url(&settings.issuer).and_then(|issuer| Ok(!may_follow(&issuer, &web_url(url)?))).unwrap_or(false)
+        };
+        let used = &used[..if settings.flow == OAuthFlow::DeviceCode { 2 } else { 1 }];
+        if let Some((_, url)) = used
+            .iter()
+            .find(|(given, found)| settings.issuer_is_cards && given.trim().is_empty() && is_elsewhere(found))
+        {
+            return Err(failed(format!("The card's provider would send your credentials to {url}, which is another host. Nothing was sent there.")).remedy("If you trust it, give that URL yourself: on the command line, with --issuer or --token-url."));
+        }
         Ok(Self { settings, metadata, line })
     }
 
@@ -162,8 +178,29 @@ impl<'a> Provider<'a> {
         })
     }
 
-    /// A refresh token that no longer works leads to signing in afresh.
     pub(super) async fn token(&self, refresh: Option<&str>, concierge: &Concierge) -> Result<Token, Problem> {
+        // A provider's error may quote what it was sent.
+        let (id, secret) = (self.settings.client_id.trim(), self.settings.client_secret.trim());
+        let in_form = |text: &str| url::form_urlencoded::byte_serialize(text.as_bytes()).collect::<String>();
+        let secrets = [
+            STANDARD.encode(format!("{}:{}", in_form(id), in_form(secret))),
+            in_form(secret),
+            secret.into(),
+            refresh.unwrap_or_default().into(),
+        ];
+        let masked = |cause: String| {
+            secrets
+                .iter()
+                .filter(|secret| !secret.is_empty())
+                .fold(cause, |cause, secret| cause.replace(secret, "****"))
+        };
+        self.grant(refresh, concierge)
+            .await
+            .map_err(|problem| Problem { cause: masked(problem.cause.clone()), ..problem })
+    }
+
+    /// A refresh token that no longer works leads to signing in afresh.
+    async fn grant(&self, refresh: Option<&str>, concierge: &Concierge) -> Result<Token, Problem> {
         let (client, line) = (self.client(AuthType::BasicAuth)?, self.line.clone());
         let http = move |request| Box::pin(line.clone().send(request));
         let refreshed = match refresh.map(|token| RefreshToken::new(token.into())) {

@@ -1,6 +1,7 @@
 //! Connecting to agents, and the list of those that are saved.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use lens_protocol::encode::Call;
 use lens_protocol::problem::{Fix, Problem};
@@ -35,16 +36,22 @@ impl Lens {
     }
 
     pub fn agents(&self) -> Vec<AgentEntry> {
+        let links: Vec<_> = self.sessions.lock().values().flat_map(|session| session.links.lock().clone()).collect();
         let (settings, known) = (self.library.settings().unwrap_or_default(), self.known_agents.lock());
         let entry = |SavedAgent { address, name, version, demo, options, .. }| {
             let reach = match known.get(&address).and_then(|known| known.reached) {
+                _ if links.iter().any(|(own, link)| *own == address && link.is_down.load(Ordering::Relaxed)) => {
+                    Reach::Failed
+                }
                 None => Reach::Untried,
                 Some(true) => Reach::Reached,
                 Some(false) => Reach::Failed,
             };
+            let insecure =
+                known.get(&address).and_then(|known| known.options.as_ref()).unwrap_or(&options).tls.insecure;
             let signed_in = settings.in_keychain.contains(&address)
                 || known.get(&address).is_some_and(|known| known.signed_in.is_some());
-            AgentEntry { address, name, version, demo, reach, signed_in, insecure: options.tls.insecure }
+            AgentEntry { address, name, version, demo, reach, signed_in, insecure }
         };
         settings.agents.iter().cloned().map(entry).collect()
     }
@@ -115,6 +122,18 @@ impl Lens {
     ) -> Result<Connected, Problem> {
         let Reference { place, options, credentials, .. } = Reference::new(address, options, Credentials::default())?;
         let address = place.name();
+        // Other options are saved once they work, but verification that is switched back on must stay on.
+        if !options.tls.insecure {
+            self.library
+                .change_settings(|settings| {
+                    settings
+                        .agents
+                        .iter_mut()
+                        .filter(|agent| agent.address == address)
+                        .for_each(|agent| agent.options.tls.insecure = false)
+                })
+                .unwrap_or_default();
+        }
         {
             let mut agents = self.known_agents.lock();
             let known = agents.entry(address.clone()).or_default();
@@ -212,6 +231,8 @@ impl Lens {
 
     /// `keys` is a URL or a file; without it, they are fetched from where the card says.
     pub async fn verify_card(&self, recording: &RecordingId, address: &str, keys: Option<&str>) -> Result<(), Problem> {
-        self.reference(address)?.verify_card(&Job::start(&self.session(recording)?, None), keys).await.map(drop)
+        self.reference(address)?.verify_card(&Job::start(&self.session(recording)?, None), keys).await?;
+        self.library_changed();
+        Ok(())
     }
 }

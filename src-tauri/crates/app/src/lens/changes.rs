@@ -22,8 +22,8 @@ struct Shown {
     live: bool,
     failed: bool,
     title: Option<String>,
-    /// A retry can change the dialect that an agent is called in.
-    interfaces: Vec<Interface>,
+    /// A retry can change the dialect that an agent is called in, and a call can find it down.
+    interfaces: Vec<(Interface, bool)>,
 }
 
 impl Lens {
@@ -46,7 +46,12 @@ impl Lens {
                 let _ = session.store.look_for_others();
                 let (live, problem) = (session.is_live(), session.check_writable().err());
                 let (position, title) = session.view(None, |moment| (moment.position(), moment.title()));
-                let interfaces = session.links.lock().values().map(|link| link.interface()).collect();
+                let interfaces = session
+                    .links
+                    .lock()
+                    .values()
+                    .map(|link| (link.interface(), link.is_down.load(Ordering::Relaxed)))
+                    .collect();
                 let now = Shown { position, live, failed: problem.is_some(), title, interfaces };
                 let before = shown.get(&id);
                 library_changed |= before.is_none_or(|before| {

@@ -33,7 +33,8 @@ pub fn read_card(reader: &mut Reader, text: &[u8]) -> Result<Card, String> {
         return Err(format!("It is JSON, but not an A2A card, which has a name and skills or an endpoint.{holds}"));
     }
     reader.open(text);
-    let card = reader.card(&json);
+    let mut card = reader.card(&json);
+    card.ask_for_required_scopes();
     reader.judge_card(&json, &card);
     Ok(card)
 }

@@ -35,8 +35,6 @@ pub struct Asked {
     pub includes_artifacts: bool,
     /// The `A2A-Version`, as it was written.
     pub version: Option<String>,
-    /// The token and the credentials of a push config in it.
-    pub push_secrets: Vec<String>,
 }
 
 impl Recognised {
@@ -132,13 +130,6 @@ pub fn recognise(head: &RequestHead, body: &[u8]) -> Recognised {
     found
 }
 
-/// Each dialect nests the config differently, and the message, which is the user's own, holds none.
-fn push_secrets(object: &Json<'_>, depth: u32) -> Vec<String> {
-    let own = ["token", "credentials"].into_iter().filter_map(|name| object.str_at(name)).map(String::from);
-    let inner = object.members().iter().filter(|(name, _)| depth > 0 && name != "message");
-    own.chain(inner.flat_map(|(_, value)| push_secrets(value, depth - 1))).collect()
-}
-
 fn asked(head: &RequestHead, json: &Json<'_>, params: &Json<'_>) -> Asked {
     let query = head.url.split_once('?').map_or("", |(_, query)| query);
     let in_query = |name: &str| {
@@ -151,7 +142,6 @@ fn asked(head: &RequestHead, json: &Json<'_>, params: &Json<'_>) -> Asked {
         matches!(configuration.get(name), Some(Json::Bool(true))) || in_query(name).is_some_and(|value| value == "true")
     };
     Asked {
-        push_secrets: push_secrets(params, 4),
         rpc_id: serde_json::json!(json.get("id")),
         context_id: params
             .get("message")

@@ -2,7 +2,7 @@
 
 use super::Reader;
 use crate::json::Json;
-use crate::view::{ApiKeyPlace, OAuth, OAuthFlow, SchemeRequirement, SecurityScheme, SignInMethod};
+use crate::view::{ApiKeyPlace, Card, OAuth, OAuthFlow, SchemeRequirement, SecurityScheme, SignInMethod};
 
 /// Each scheme's `type` before 1.0, and its wrapper from then on.
 const KINDS: [(&str, &str); 5] = [
@@ -50,6 +50,7 @@ fn methods(kind: &str, fields: &Json<'_>) -> Vec<SignInMethod> {
         Some(SignInMethod::OAuth(Box::new(OAuth {
             flow,
             issuer: text(fields, "openIdConnectUrl") + &text(fields, "oauth2MetadataUrl"),
+            issuer_is_cards: true,
             authorization_url: text(declared, "authorizationUrl"),
             device_url: text(declared, "deviceAuthorizationUrl"),
             token_url: text(declared, "tokenUrl"),
@@ -143,5 +144,32 @@ impl Reader {
             schemes.members().iter().map(requirement).collect()
         };
         self.list(card, field).iter().map(needed_together).collect()
+    }
+}
+
+impl Card {
+    /// A flow lists every scope that there is, and a requirement those that are needed.
+    pub(super) fn ask_for_required_scopes(&mut self) {
+        for scheme in &mut self.security_schemes {
+            let required = self
+                .security_requirements
+                .iter()
+                .flatten()
+                .find(|needed| needed.scheme == scheme.name && !needed.scopes.is_empty());
+            for method in &mut scheme.methods {
+                let (SignInMethod::OAuth(oauth), Some(required)) = (method, required) else { continue };
+                // An identity is what a user has, and a client that acts for itself has not.
+                let openid = oauth
+                    .scopes
+                    .split(' ')
+                    .chain(required.scopes.iter().map(String::as_str))
+                    .find(|scope| *scope == "openid" && oauth.flow != OAuthFlow::ClientCredentials);
+                oauth.scopes = openid
+                    .into_iter()
+                    .chain(required.scopes.iter().map(String::as_str).filter(|scope| *scope != "openid"))
+                    .collect::<Vec<_>>()
+                    .join(" ");
+            }
+        }
     }
 }

@@ -155,7 +155,16 @@ impl Fold {
         let keys = failure.map_or(Ok(exchange.download.as_ref().map_or(&[][..], |part| part.bytes())), |problem| {
             Err(problem.to_string())
         });
-        let verified = signature::verify(&self.cards[card].json, &exchange.request.url, keys);
+        let mut verified = signature::verify(&self.cards[card].json, &exchange.request.url, keys);
+        let mut redirects = std::iter::successors(Some(exchange), |later| Some(&self.exchanges[later.retries?]));
+        verified.signature.is_cards_own_key = redirects.any(|asked| {
+            verified
+                .signature
+                .key_url
+                .as_deref()
+                .and_then(|named| Url::parse(named).ok())
+                .is_some_and(|named| named.as_str() == asked.request.url)
+        });
         let note = match &verified.signature.form {
             Some(form) if !verified.is_canonical => {
                 Some(rules::CARD_SIGNATURE_FORM.broken(format!("It verifies over {form}.")))

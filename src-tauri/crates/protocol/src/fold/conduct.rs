@@ -5,11 +5,11 @@ use super::records::Exchange;
 use crate::decode::{AgentError, Reader, Reply, error_named};
 use crate::dialect::{Binding, Operation, Version};
 use crate::frame::{EndReason, Ending, Purpose, ResponseHead, header};
+use crate::media;
 use crate::model::{Task, TaskState, Update};
 use crate::problem::{Problem, ProblemKind};
 use crate::rules::{self, Note};
 use crate::view::Card;
-use crate::{grpc, media};
 
 /// A send that was to return at once, and took longer than this to return a finished task, waited for it.
 const AT_ONCE_MICROS: i64 = 5_000_000;
@@ -307,8 +307,7 @@ impl Fold {
     }
 
     pub(super) fn judge_ending(&mut self, index: usize, ending: &Ending, failure: Option<&Problem>) {
-        let by_grpc = grpc::error(&ending.trailers).or_else(|| grpc::error(&self.exchanges[index].head().headers));
-        if let Some((_, error)) = by_grpc {
+        if let Some((_, error)) = self.exchanges[index].grpc_error() {
             self.exchanges[index].conduct.refusal = Some(error);
         }
         let (exchange, mut notes) = (&self.exchanges[index], Vec::new());
@@ -339,7 +338,9 @@ impl Fold {
             notes.push(rules::UNREADABLE.broken(problem.cause.clone()));
         }
         notes.extend(self.missed_events(index, ending));
-        notes.extend(self.probe_notes(index, failure));
+        if ending.reason != EndReason::Stopped {
+            notes.extend(self.probe_notes(index, failure));
+        }
         self.find_all(notes);
     }
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::body::Body;
 use super::records::{EntryKind, Exchange, Observer};
 use super::{Fold, Heard};
-use crate::decode::{Reader, Reply, read_reply, recognise};
+use crate::decode::{AgentError, Reader, Reply, read_reply, recognise};
 use crate::dialect::{Operation, Version, interface_label};
 use crate::frame::{EndReason, Ending, Frame, FrameKind, Purpose, RequestHead, ResponseHead, header};
 use crate::grpc::{self, Direction};
@@ -65,6 +65,11 @@ impl Exchange {
 
     pub(crate) fn status(&self) -> Option<u16> {
         self.response.as_ref().map(|(_, head)| head.status)
+    }
+
+    /// A gRPC call that fails at once has its status among the headers.
+    pub(crate) fn grpc_error(&self) -> Option<(u32, AgentError)> {
+        grpc::error(&self.ending.as_ref()?.1.trailers).or_else(|| grpc::error(&self.head().headers))
     }
 
     pub(crate) fn version(&self) -> Option<Version> {

@@ -36,11 +36,17 @@ impl Fold {
         let position = self.position();
         let (status, operation) = (exchange.status(), exchange.call.operation);
         let here = |problem: Problem| Some(problem.seen_at(position, status, b""));
-        // A gRPC call that fails at once has its status among the headers.
-        if let Some((status, error)) = grpc::error(&ending.trailers).or_else(|| grpc::error(&exchange.head().headers)) {
+        if let Some((status, error)) = exchange.grpc_error() {
             return here(match status {
                 grpc::UNAUTHENTICATED | grpc::PERMISSION_DENIED => {
-                    explain::sign_in(format!("It answered: {}", error.message))
+                    let challenge = [&ending.trailers, &exchange.head().headers]
+                        .into_iter()
+                        .find_map(|headers| header(headers, "www-authenticate").map(String::from));
+                    // gRPC refuses under HTTP 200, which says nothing.
+                    return Some(
+                        explain::sign_in(&format!("It answered: {}.", error.message), challenge.as_deref())
+                            .seen_at(position, None, b""),
+                    );
                 }
                 _ => explain::refusal(&error, exchange.call.version, operation),
             });

@@ -131,6 +131,8 @@ impl Fold {
         }
         let position = self.position();
         self.exchanges[exchange].frames.push(position);
+        self.ticks[position as usize - 1].task =
+            self.exchanges[exchange].thread.and_then(|thread| self.threads[thread].task).map(|(_, task)| task as u32);
         if !is_echo {
             self.advance_hops(exchange, frame.time);
         }
@@ -157,6 +159,7 @@ impl Fold {
             time,
             axis,
             exchange: exchange.map(|index| index as u32),
+            task: None,
             label: match frame.kind {
                 FrameKind::Request(_) => "request",
                 FrameKind::End(_) => "end",

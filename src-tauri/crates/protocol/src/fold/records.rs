@@ -64,6 +64,8 @@ pub struct Tick {
     /// Microseconds along the timeline.
     pub axis: i64,
     pub exchange: Option<u32>,
+    /// The task that its exchange was about.
+    pub task: Option<u32>,
     pub label: &'static str,
     pub size: u32,
 }

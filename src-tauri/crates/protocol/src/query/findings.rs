@@ -131,9 +131,7 @@ impl Moment<'_> {
                 problem.cause.clone(),
                 problem.evidence.as_ref().map_or(said, |evidence| evidence.position),
             ),
-            (_, None) if exchange.answered || exchange.status().is_some() => {
-                (VerdictResult::Passed, String::new(), said)
-            }
+            (_, None) if exchange.answered => (VerdictResult::Passed, String::new(), said),
             (_, None) => (VerdictResult::Inconclusive, "It was stopped.".into(), said),
         };
         Some(Verdict {

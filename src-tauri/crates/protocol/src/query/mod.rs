@@ -141,6 +141,7 @@ impl Moment<'_> {
                 .max_by_key(last_touched)
                 .and_then(|thread| self.task_of(thread))
                 .map(|task| task as u32),
+            frame_task: fold.ticks[..self.position as usize].last().and_then(|tick| tick.task),
             task_count: self.existing(&fold.tasks, |task| task.since).len() as u32,
             message_count: message_count as u32,
             call_count: self.hop_count() as u32,

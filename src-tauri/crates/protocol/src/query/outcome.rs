@@ -14,6 +14,8 @@ pub struct Outcome {
     pub problem: Option<Problem>,
     /// Whether the agent said anything but an error.
     pub answered: bool,
+    /// It knows who the caller is, so another token would fare no better.
+    pub is_forbidden: bool,
     pub task: Option<u32>,
     /// Whether the whole task was among what it said.
     pub had_snapshot: bool,
@@ -46,6 +48,8 @@ impl Moment<'_> {
             reason: exchange.ending.as_ref()?.1.reason,
             problem: self.problem_of(exchange).cloned(),
             answered: exchange.answered,
+            is_forbidden: exchange.status() == Some(403)
+                || exchange.grpc_error().is_some_and(|(status, _)| status == crate::grpc::PERMISSION_DENIED),
             had_snapshot: exchange.had_snapshot,
             task: exchange.task.map(|task| task as u32),
             reply: exchange.reply.clone(),

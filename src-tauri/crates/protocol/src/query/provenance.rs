@@ -12,7 +12,7 @@ use crate::view::{AccountComparison, ArtifactChange, ChangeKind, Millis, Page, S
 /// By channel.
 const ACCOUNT_NAMES: [&str; 3] = ["Stream", "Stored task", "Webhook"];
 
-fn describe(parts: &[Part]) -> String {
+pub(super) fn describe(parts: &[Part]) -> String {
     let named =
         |part: &Part| part.filename.clone().or_else(|| crate::media::media_type(part)).unwrap_or_else(|| "part".into());
     let words = parts

@@ -1,12 +1,19 @@
 //! The exchanges as they crossed the wire.
 
 use super::Moment;
+use super::provenance::describe;
+use super::turns::parts_at;
+use crate::decode::{Reader, Reply, read_reply};
 use crate::dialect::Operation;
 use crate::fold::records::{Exchange, by};
+use crate::frame::{Frame, FrameKind};
+use crate::model::{Status, Update};
 use crate::rules::Severity;
 use crate::view::{ExchangeRow, FrameRow, Millis, Page, Size, Window, WireFilter};
 
 const PREVIEW_BYTES: usize = 300;
+/// A larger frame is not decoded again for the sake of one line.
+const MAX_DECODED_BYTES: usize = 256 << 10;
 
 pub fn preview(bytes: &[u8]) -> String {
     let start = String::from_utf8_lossy(&bytes[..bytes.len().min(PREVIEW_BYTES)]);
@@ -98,6 +105,35 @@ impl Moment<'_> {
             let tick = &self.fold.ticks[position as usize - 1];
             let (label, after, size) = (tick.label.into(), self.between(frames[0], position), Size(tick.size as usize));
             FrameRow { position, label, after, size, severity: self.severity_at(position), preview: String::new() }
+        })
+    }
+
+    /// What the frame says, without the ids that make one event look like the next.
+    pub fn gist(&self, frame: &Frame) -> Option<String> {
+        let exchange =
+            &self.fold.exchanges[self.fold.ticks.get(frame.position.checked_sub(1)? as usize)?.exchange? as usize];
+        if let FrameKind::Request(_) = frame.kind {
+            return Some(describe(&parts_at(&self.fold.bodies[self.fold.messages[exchange.message?].body], u32::MAX)));
+        }
+        let payload = self.payload(frame)?;
+        let is_short = payload.len() <= MAX_DECODED_BYTES;
+        let reply = is_short.then(|| read_reply(&mut Reader::default(), &payload, &exchange.call, 200).ok()).flatten();
+        let status = |status: &Status| {
+            [status.state.name().into()]
+                .into_iter()
+                .chain(status.message.as_ref().map(|said| describe(&said.parts)))
+                .collect::<Vec<_>>()
+                .join(": ")
+        };
+        Some(match reply {
+            Some(Reply::Update(update)) => match *update {
+                Update::Task(task) => status(&task.status),
+                Update::Status(update) => status(&update.status),
+                Update::Message(message) => describe(&message.parts),
+                Update::Artifact(update) => describe(&update.artifact.parts),
+            },
+            Some(Reply::Error(error)) => preview(error.message.as_bytes()),
+            _ => preview(&payload),
         })
     }
 

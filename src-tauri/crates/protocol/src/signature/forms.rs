@@ -25,8 +25,8 @@ const KEPT_EMPTY: [(&str, &[&str]); 4] = [
     ("provider", &["url", "organization"]),
 ];
 const FALSE_BY_DEFAULT: [&str; 2] = ["required", "pkceRequired"];
-/// In these an empty list is the whole meaning: a scheme that is needed, with no scopes.
-const REQUIREMENTS: [&str; 2] = ["security", "securityRequirements"];
+/// In these, what is empty has a meaning: a scheme that is needed with no scopes, or one that has no settings.
+const SECURITY: [&str; 3] = ["security", "securityRequirements", "securitySchemes"];
 /// Each scheme's type in 0.3, and a field that only that type has.
 const SCHEME_TYPES: [(&str, &str); 4] =
     [("http", "scheme"), ("apiKey", "in"), ("oauth2", "flows"), ("openIdConnect", "openIdConnectUrl")];
@@ -65,15 +65,16 @@ fn without_defaults(owner: &str, value: &Value) -> Value {
     }
 }
 
-/// Null if nothing is left.
-fn without_empties(name: &str, value: &Value) -> Value {
+/// Null if nothing is left. In the members that are `spared`, only default values go.
+fn without_empties(name: &str, value: &Value, spared: &[&str]) -> Value {
     let pruned: Value = match value {
+        _ if spared.contains(&name) => without_defaults(name, value),
         Value::Array(items) => {
-            items.iter().map(|item| without_empties("", item)).filter(|item| !item.is_null()).collect()
+            items.iter().map(|item| without_empties("", item, spared)).filter(|item| !item.is_null()).collect()
         }
         Value::Object(members) => members
             .iter()
-            .map(|(name, value)| (name.clone(), without_empties(name, value)))
+            .map(|(name, value)| (name.clone(), without_empties(name, value, spared)))
             .filter(|(_, value)| !value.is_null())
             .collect(),
         scalar => scalar.clone(),
@@ -83,11 +84,7 @@ fn without_empties(name: &str, value: &Value) -> Value {
 
 fn uncovered(card: &Value, signed: &Value) -> Vec<String> {
     let differs = |(name, value): &(&String, &Value)| {
-        let meant = if REQUIREMENTS.contains(&name.as_str()) && !is_blank(name, value) {
-            without_defaults(name, value)
-        } else {
-            without_empties(name, value)
-        };
+        let meant = without_empties(name, value, &SECURITY);
         !crate::compare::same_json(&meant.to_string(), &signed[name].to_string())
     };
     card.as_object().into_iter().flatten().filter(differs).map(|(name, _)| name.clone()).collect()
@@ -119,9 +116,9 @@ pub fn forms(card: &Value) -> Vec<Form> {
     let jcs = |value: &Value| serde_json_canonicalizer::to_vec(value).unwrap_or_default();
     let whole =
         |name, is_canonical, value: &Value| Form { name, is_canonical, bytes: jcs(value), uncovered: Vec::new() };
-    let as_proto = without_empties("", &grpc::known_card_fields(card).unwrap_or_default());
+    let as_proto = without_empties("", &grpc::known_card_fields(card).unwrap_or_default(), &[]);
     let as_model = without_model_defaults(card.clone());
-    let pruned_model = without_empties("", &as_model);
+    let pruned_model = without_empties("", &as_model, &[]);
     vec![
         whole("the specification's canonical form", true, &without_defaults("", card)),
         whole("the card as it is served, by RFC 8785", false, card),

@@ -54,6 +54,7 @@ pub fn unchecked(card: &[u8]) -> Signature {
         summary: summary.into(),
         key_url,
         key_source: None,
+        is_cards_own_key: false,
         key_id: None,
         form: None,
         uncovered: Vec::new(),

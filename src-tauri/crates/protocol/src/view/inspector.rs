@@ -51,6 +51,7 @@ pub struct StateTime {
 pub struct FrameView {
     pub position: u32,
     pub is_request: bool,
+
     /// Such as "artifact update", "stream request" or "end".
     pub label: String,
     /// For a frame without bytes, what it says, such as "HTTP 200" or "Closed by the agent".

@@ -95,6 +95,8 @@ pub struct Overview {
     pub latest_address: Option<String>,
     /// The task that the user last wrote to or opened.
     pub latest_task: Option<u32>,
+    /// The task that the frame at the position is about.
+    pub frame_task: Option<u32>,
     pub task_count: u32,
     pub message_count: u32,
     /// Messages to agents, by anyone.

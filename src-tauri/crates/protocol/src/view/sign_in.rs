@@ -55,6 +55,9 @@ pub struct OAuth {
     pub flow: OAuthFlow,
     /// An issuer, or the URL of its metadata, from which the endpoints that are not given are read.
     pub issuer: String,
+    /// A card chose the issuer, so its metadata may not lead on to yet another host.
+    #[serde(default)]
+    pub issuer_is_cards: bool,
     pub authorization_url: String,
     pub device_url: String,
     pub token_url: String,
@@ -94,6 +97,8 @@ pub struct Signature {
     pub key_url: Option<String>,
     /// The URL or the file that the key was taken from.
     pub key_source: Option<String>,
+    /// The key is the one that the card names.
+    pub is_cards_own_key: bool,
     pub key_id: Option<String>,
     /// The form of the card that verified.
     pub form: Option<String>,

@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use lens_protocol::frame::{Ending, RequestContext};
+use lens_protocol::frame::{Ending, Mask, RequestContext};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -15,7 +15,7 @@ pub struct Har {
 pub struct Log {
     #[serde(skip_deserializing)]
     pub version: &'static str,
-    #[serde(skip_deserializing)]
+    #[serde(default)]
     pub creator: Value,
     pub entries: Vec<Entry>,
 }
@@ -43,6 +43,9 @@ pub struct Own {
     pub ending: Option<Ending>,
     /// For each body or event, the microseconds since the request.
     pub times: Vec<i64>,
+    /// The request's, whose fingerprints cannot be worked out from asterisks.
+    #[serde(default)]
+    pub masks: Vec<Mask>,
 }
 
 #[derive(Default, Deserialize)]
@@ -116,6 +119,10 @@ pub struct Timings {
     pub send: Option<f64>,
     pub wait: Option<f64>,
     pub receive: Option<f64>,
+    #[serde(skip_serializing)]
+    pub connect: Option<f64>,
+    #[serde(skip_serializing)]
+    pub ssl: Option<f64>,
 }
 
 impl Content {

@@ -36,8 +36,13 @@ impl HarWriter {
                     query_string: query.unwrap_or_default(),
                     post_data: (!frame.bytes.is_empty()).then(|| Content::of(frame.bytes.to_vec(), content_type)),
                 },
-                timings: Timings { send: Some(0.0), wait: Some(0.0), receive: Some(0.0) },
-                own: Some(Own { context: head.context.clone(), ending: None, times: Vec::new() }),
+                timings: Timings { send: Some(0.0), wait: Some(0.0), receive: Some(0.0), ..Timings::default() },
+                own: Some(Own {
+                    context: head.context.clone(),
+                    ending: None,
+                    times: Vec::new(),
+                    masks: frame.masks.clone(),
+                }),
                 ..Entry::default()
             };
             entry.response.common = common(&Vec::new(), 0);

@@ -27,14 +27,16 @@ fn headers(common: Common) -> Headers {
     real.map(|pair| (pair.name.to_ascii_lowercase(), pair.value)).collect()
 }
 
-fn exchange(number: u32, entry: Entry) -> Result<Exchange, String> {
+/// `connects_first` says that the time to connect lies before the start, although it is counted in the total.
+fn exchange(number: u32, entry: Entry, connects_first: bool) -> Result<Exchange, String> {
     let Entry { request, response, own, .. } = entry;
     let start: jiff::Timestamp = entry
         .started_date_time
         .parse()
         .map_err(|error| format!("Entry {number} has no startedDateTime that can be read: {error}."))?;
     let micros = |millis: Option<f64>| (millis.unwrap_or_default().max(0.0) * 1000.0) as i64;
-    let total = micros(entry.time);
+    let before_start = if connects_first { micros(entry.timings.connect) + micros(entry.timings.ssl) } else { 0 };
+    let total = (micros(entry.time) - before_start).max(0);
     let mut received = response.content.into_bytes()?;
     if received.is_empty() {
         received = entry
@@ -60,8 +62,11 @@ fn exchange(number: u32, entry: Entry) -> Result<Exchange, String> {
 }
 
 pub fn read(har: Har, masker: &mut Masker) -> Result<Imported, String> {
-    let mut exchanges: Vec<_> =
-        (1..).zip(har.log.entries).map(|(number, entry)| exchange(number, entry)).collect::<Result<_, _>>()?;
+    let is_mitmproxy = har.log.creator["name"].as_str().is_some_and(|name| name.starts_with("mitmproxy"));
+    let mut exchanges: Vec<_> = (1..)
+        .zip(har.log.entries)
+        .map(|(number, entry)| exchange(number, entry, is_mitmproxy))
+        .collect::<Result<_, _>>()?;
     for Exchange { request, received, .. } in
         exchanges.iter_mut().filter(|exchange| exchange.own.is_none() && exchange.request.method == "GET")
     {
@@ -96,11 +101,14 @@ impl Exchange {
     /// HAR has no time for each event, so unless the file is our own they all get the time of the last byte.
     fn add_frames(self, streams: bool, frames: &mut Vec<Frame>) {
         let [first_byte, last_byte] = self.times;
-        let mut latest = 0;
+        let (mut latest, mut masks) = (0, self.own.as_ref().map(|own| own.masks.clone()).unwrap_or_default());
         // Frames are sorted by time afterwards, so within an exchange it must not run backwards.
         let mut add = |after: i64, kind, bytes: Bytes| {
             latest = after.max(latest);
-            frames.push(Frame::new(self.number, self.start.saturating_add(latest), kind, bytes));
+            frames.push(Frame {
+                masks: std::mem::take(&mut masks),
+                ..Frame::new(self.number, self.start.saturating_add(latest), kind, bytes)
+            });
         };
         let content_type =
             self.response.as_ref().and_then(|head| header(&head.headers, "content-type")).unwrap_or_default();
