@@ -74,10 +74,14 @@ async function assertNowhere(file, results, { kept = "Tulip", more } = {}) {
     assert.equal(exported.code, 0, exported.stderr);
     readings.push(exported);
   }
-  for (const path of [...filesIn(dirname(file)), ...filesIn(home)]) {
-    const content = contentOf(path);
-    assertClean(path, content, more);
-    if (/\.(a2alens|html|har)$/.test(path)) assert.ok(content.includes(kept), `${path} lacks ${kept}`);
+  const written = new Map([...filesIn(dirname(file)), ...filesIn(home)].map((path) => [path, contentOf(path)]));
+  for (const [path, content] of written) assertClean(path, content, more);
+  // After a kill, the -wal file is part of the recording.
+  for (const paths of [[file, `${file}-wal`], [`${file}.html`], [`${file}.har`]]) {
+    assert.ok(
+      paths.some((path) => written.get(path)?.includes(kept)),
+      `${paths[0]} lacks ${kept}`,
+    );
   }
   for (const { stdout, stderr } of [...results, ...readings]) assertClean("The output", stdout + stderr, more);
 }
