@@ -1,12 +1,13 @@
 // What the app costs beside an empty Tauri window: the time to launch, memory, and CPU at rest.
 
+import { setTimeout as sleep } from "node:timers/promises";
 import { labelled } from "../support/window.mjs";
 import { MESSAGE } from "../support/workbench.mjs";
 import { EVENTS, repeat, scaledCount } from "./measure.mjs";
 import { record } from "./programs.mjs";
 import { addsAtMost, atMostTimes, count, megabytes, percent, printRow } from "./report.mjs";
 import { idleCpu, pss } from "./usage.mjs";
-import { restartWith, settle, timeSend, withEmptyWindow, withWindow } from "./windows.mjs";
+import { restartWith, timeSend, withEmptyWindow, withWindow } from "./windows.mjs";
 
 /** Runs in the page. Usable is an address field, and the recordings listed in the sidebar. */
 async function usableAt(address) {
@@ -39,8 +40,11 @@ async function launch(url) {
   printRow(work, time, { beside: ["empty window", empty], target: atMostTimes(1.5) });
 }
 
+/** The webview goes on working for some seconds after the last change on screen. */
+const REST_MS = 6000;
+
 async function atRest(app) {
-  await settle(app);
+  await sleep(REST_MS);
   return { cpu: await idleCpu(app), memory: pss(app) };
 }
 
@@ -56,10 +60,8 @@ async function measureApp(app, text) {
 
 async function memory(url) {
   const text = `chunks ${EVENTS}`;
-  const { empty, idle, loaded, emptyCpu, caretCpu, loadedCpu } = await repeat(async () => {
-    const { memory, cpu } = await withEmptyWindow(atRest);
-    return { empty: memory, emptyCpu: cpu, ...(await withWindow([url], (app) => measureApp(app, text))) };
-  });
+  const { memory: empty, cpu: emptyCpu } = await withEmptyWindow(atRest);
+  const { idle, loaded, caretCpu, loadedCpu } = await repeat(() => withWindow([url], (app) => measureApp(app, text)));
   printRow("PSS, idle", idle, { format: megabytes, beside: ["empty window", empty], target: atMostTimes(1.25) });
   printRow(`PSS, after \`${text}\``, loaded, { format: megabytes, beside: ["idle", idle], target: addsAtMost(100) });
   const cpu = { format: percent, beside: ["empty window", emptyCpu], target: addsAtMost(1) };

@@ -25,7 +25,9 @@ function seededRandom() {
 async function timeSeeks(app, random) {
   const seeks = [];
   while (seeks.length < SEEKS_PER_RUN) {
-    seeks.push((await timePress(app, SCRUBBER, 0.02 + 0.96 * random(), ["position", EVENTS, false])).time);
+    // A press close to the end lands on the last frame, where the scrubber already is.
+    const fraction = 0.02 + 0.88 * random();
+    seeks.push((await timePress(app, SCRUBBER, fraction, ["position", EVENTS, false])).time);
     // Events arrive in bursts, so two places can be one frame. From the end, every press has something to change.
     await app.type(SCRUBBER, Key.end);
     await app.run((goal) => window.bench.until(goal), ["position", EVENTS, true]);
