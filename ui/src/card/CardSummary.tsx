@@ -43,7 +43,7 @@ export function CardSummary({ recording, address, view, inUse, children }: CardS
           {[...card.name][0]}
         </div>
         <div className="card-title">
-          <h1>{card.name}</h1>
+          <h1 title={card.name}>{card.name}</h1>
           <div className="card-byline">
             {card.version && <span>Version {card.version}</span>}
             {card.provider && <Link url={card.provider.url} text={card.provider.organization} />}

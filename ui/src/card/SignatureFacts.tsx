@@ -26,7 +26,7 @@ interface CardAt {
 }
 
 export function SignatureFacts({ recording, address, signature }: CardAt & { signature: Signature }) {
-  const { status, summary, keyUrl, keySource, keyId, form, payload } = signature;
+  const { status, summary, keyUrl, keySource, keyId, form, payload, isCardsOwnKey } = signature;
   const live = useView((view) => view.at === null);
   const verifying = useAction();
   const { words, tone } = STATUSES[status];
@@ -48,13 +48,13 @@ export function SignatureFacts({ recording, address, signature }: CardAt & { sig
           {keyId && <code>{keyId}</code>} from <code>{keySource}</code>
         </p>
       )}
-      {keyUrl && !isCardsKey(signature) && (
+      {keyUrl && !isCardsOwnKey && (
         <p className="muted">
           The card says that its key is at <code>{keyUrl}</code>
         </p>
       )}
       {form &&
-        (isCardsKey(signature) ? (
+        (isCardsOwnKey ? (
           <Caution>
             The card itself named this key, so it does not show who published the card. For that, verify with a key that
             you trust.
@@ -98,10 +98,6 @@ export function SignatureFacts({ recording, address, signature }: CardAt & { sig
       )}
     </>
   );
-}
-
-function isCardsKey({ keyUrl, keySource }: Signature): boolean {
-  return keyUrl !== null && URL.canParse(keyUrl) && new URL(keyUrl).href === keySource;
 }
 
 function KeyDialog({ recording, address, onClose }: CardAt & Closable) {

@@ -1,7 +1,7 @@
 import { ChevronDown, Webhook } from "lucide-react";
 import type { Capabilities, Delivery, Target, TargetKind } from "../backend";
 import { showReceiver } from "../push/ReceiverDialog";
-import { Button } from "../widgets/Button";
+import { ChoiceButton } from "../widgets/Button";
 import { shortId } from "../widgets/format";
 import { type Choice, Menu } from "../widgets/Menu";
 
@@ -73,13 +73,12 @@ export function DeliveryMenu({ delivery, capabilities, onChoose }: DeliveryMenuP
       actions={[{ label: "Push receiver…", icon: Webhook, run: showReceiver }]}
       align="end"
     >
-      <Button
-        aria-label="Delivery"
+      <ChoiceButton
+        label="Delivery"
         title={streams ? "How the answer arrives" : "This agent’s card says that it does not stream"}
       >
         {choices.find(({ value }) => value === shown)?.label}
-        <ChevronDown aria-hidden />
-      </Button>
+      </ChoiceButton>
     </Menu>
   );
 }

@@ -1,7 +1,7 @@
-import { ChevronDown, FileBadge, KeyRound, Settings2 } from "lucide-react";
+import { FileBadge, KeyRound, Settings2 } from "lucide-react";
 import type { AgentView } from "../backend";
 import { showSignIn } from "../signin/SignInDialog";
-import { Button } from "../widgets/Button";
+import { ChoiceButton } from "../widgets/Button";
 import { Menu } from "../widgets/Menu";
 import { showCertificates } from "./CertificatesDialog";
 import { firstLike, isSpoken, switchTo, useOptions } from "./options";
@@ -33,10 +33,9 @@ export function InterfaceMenu({ address, agent }: { address: string; agent: Agen
         { label: "Connection settings…", icon: Settings2, run: () => showSettings(address, agent) },
       ]}
     >
-      <Button className="address-interface" aria-label="Interface" title={agent.interface?.url}>
+      <ChoiceButton className="address-interface" label="Interface" title={agent.interface?.url}>
         {agent.interface?.label ?? "Not connected"}
-        <ChevronDown aria-hidden />
-      </Button>
+      </ChoiceButton>
     </Menu>
   );
 }

@@ -56,9 +56,9 @@ export function Graph({ graph, greatestScale = 1.15, ...marks }: GraphProps) {
 }
 
 function layoutFor(graph: FlowGraph, room: Size) {
-  const roomy = layOut(graph, false);
   // Compact nodes save height and no width.
-  return room.height / roomy.height >= LEAST_ROOMY_SCALE ? roomy : layOut(graph, true);
+  const described = [layOut(graph, "roomy"), layOut(graph, "twoLines")];
+  return described.find(({ height }) => room.height / height >= LEAST_ROOMY_SCALE) ?? layOut(graph, "oneLine");
 }
 
 /** The latest message of all, then the latest on every other edge that has a call going on. */

@@ -10,6 +10,7 @@ import "./diagrams.css";
 
 const TRAVEL_MILLIS = 900;
 const TRAVEL_KEYFRAMES = 16;
+const TWO_LINES = 40;
 
 export interface GraphMarks {
   /** The edge that stands out, and the node at its `to` end. */
@@ -133,6 +134,7 @@ function Node({ node, box, isCompact, isFocus, onSelect }: NodeProps) {
   const status = nodeStatus(node);
   const brief = latest ? stateWords(latest.state) : "";
   const about = [name, node.description, node.address, node.interface, latest && plural(node.callCount, "call")];
+  const subtitle = node.description ?? node.address ?? "";
   const isBare = kind !== "agent";
   return (
     <g
@@ -142,10 +144,11 @@ function Node({ node, box, isCompact, isFocus, onSelect }: NodeProps) {
       data-state={latest?.state}
       data-reached={node.reached}
       data-focus={isFocus}
-      {...pressable(isBare ? name : `${name}: ${status}`, latest, onSelect)}
+      {...pressable(isBare ? name : `${name}: ${(isCompact && brief) || status}. ${subtitle}`, latest, onSelect)}
     >
       <title>{about.filter(Boolean).join("\n")}</title>
       <rect width={width} height={height} rx={kind === "you" ? height / 2 : isCompact ? 7 : 13} />
+      {/* The spaces between the lines keep their words apart for assistive technology. */}
       {isBare ? (
         <text x={width / 2} y={height / 2 + 5} textAnchor="middle" fontSize={14} fontWeight={600}>
           {clipText(name, width - 16, 14, 600)}
@@ -154,22 +157,27 @@ function Node({ node, box, isCompact, isFocus, onSelect }: NodeProps) {
         <>
           <text x={9} y={17} fontSize={13} fontWeight={600}>
             {clipText(name, width - 26 - textWidth(brief, 12), 13, 600)}
-          </text>
+          </text>{" "}
           <text className="flow-fill" x={width - 9} y={17} textAnchor="end" fontSize={12}>
             {brief}
-          </text>
+          </text>{" "}
+          {height >= TWO_LINES && (
+            <text className="flow-faint" x={9} y={33} fontSize={11}>
+              {clipText(subtitle, width - 18, 11)}
+            </text>
+          )}
         </>
       ) : (
         <>
           <text x={14} y={27} fontSize={15} fontWeight={600}>
             {clipText(name, width - 28, 15, 600)}
-          </text>
-          <text className="flow-faint" x={14} y={46} fontSize={11}>
-            {clipText(node.description ?? node.address ?? "", width - 24, 11)}
-          </text>
+          </text>{" "}
           <circle className={activeCount > 0 ? "flow-fill flow-busy" : "flow-fill"} cx={18} cy={67} r={4} />
           <text className="flow-fill" x={28} y={71} fontSize={12.5}>
             {clipText(status, width - 36, 12.5)}
+          </text>{" "}
+          <text className="flow-faint" x={14} y={46} fontSize={11}>
+            {clipText(subtitle, width - 24, 11)}
           </text>
         </>
       )}

@@ -2,7 +2,6 @@
 
 import type { FlowEdge, FlowGraph, NodeKind } from "../backend";
 import type { Size } from "../parts/zoom/useZoom";
-import { textWidth } from "./text";
 
 export interface Point {
   x: number;
@@ -15,24 +14,22 @@ export type Box = Point & Size;
 export type Curve = [Point, Point, Point, Point];
 
 export interface GraphLayout extends Size {
-  /** One line to a node, for a graph that would otherwise be too small to read. */
+  /** One or two lines to a node, for a graph that would otherwise be too small to read. */
   isCompact: boolean;
   boxes: Box[];
   curves: Curve[];
 }
 
-/** A node widens for the longest name, up to this. `beside` is the room that the rest of the name's line takes. */
-const WIDEST_NODE = 260;
-const ROOMY = { width: 188, you: 76, program: 128, height: 88, columnGap: 104, rowGap: 36, nameSize: 15, beside: 28 };
-const COMPACT = { width: 204, you: 52, program: 88, height: 24, columnGap: 84, rowGap: 4, nameSize: 13, beside: 92 };
+const ROOMY = { width: 188, you: 76, program: 128, height: 88, columnGap: 104, rowGap: 36 };
+const COMPACT = { width: 204, you: 52, program: 88, height: 24, columnGap: 84, rowGap: 4 };
+const DENSITIES = { roomy: ROOMY, twoLines: { ...COMPACT, height: 40, rowGap: 6 }, oneLine: COMPACT };
 const MARGIN = 8;
 /** How far a curve stands out from the boxes that it goes round. */
 const BOW = 56;
 
-export function layOut({ nodes, edges }: FlowGraph, isCompact: boolean): GraphLayout {
-  const { width: least, you, program, height, columnGap, rowGap, nameSize, beside } = isCompact ? COMPACT : ROOMY;
-  const needed = nodes.map(({ kind, name }) => (kind === "agent" ? textWidth(name, nameSize, 600) + beside : 0));
-  const width = Math.min(WIDEST_NODE, Math.ceil(Math.max(least, ...needed)));
+export function layOut({ nodes, edges }: FlowGraph, density: keyof typeof DENSITIES): GraphLayout {
+  const isCompact = density !== "roomy";
+  const { width, you, program, height, columnGap, rowGap } = DENSITIES[density];
   const widthOf = (kind: NodeKind) => ({ you, program, agent: width })[kind];
   const firstWidth = Math.max(0, ...nodes.filter(({ column }) => column === 0).map(({ kind }) => widthOf(kind)));
   const boxes = nodes.map(({ kind, column, row }): Box => {

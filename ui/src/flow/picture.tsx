@@ -61,7 +61,7 @@ async function drawingOf(recording: RecordingId, shownAt: number | null, view: F
   const at = shownAt ?? (await backend.overview(recording, null)).position;
   const graph = await backend.flowGraph(recording, at);
   if (view === "Graph") {
-    const layout = layOut(graph, false);
+    const layout = layOut(graph, "roomy");
     return { ...layout, content: <GraphDrawing graph={graph} layout={layout} messages={[]} /> };
   }
   if (view === "Sequence") {

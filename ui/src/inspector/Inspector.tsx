@@ -19,7 +19,9 @@ export function Inspector({ recording, withFrames = true }: { recording: Recordi
   // A call ends in a frame without bytes, and what was said last tells more than that.
   const latest = useThrottled(overview?.latestWithBytes || overview?.position || 0, FOLLOW_MILLIS);
 
-  const task = selection ? selection.task : (overview?.latestTask ?? null);
+  // Live, the frames of several tasks take turns too fast for the panel to follow them.
+  const taskAtPosition = at === null ? null : overview?.frameTask;
+  const task = selection ? selection.task : (taskAtPosition ?? overview?.latestTask ?? null);
   const position = selection?.position ?? at ?? latest;
   return (
     <aside className="inspector" aria-label="Inspector">

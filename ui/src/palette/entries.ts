@@ -41,15 +41,17 @@ export function useEntries(query: string): { entries: Entry[]; isSearching: bool
   );
   const { data: found, problem } = useAnswer(search);
   const isSearching = !problem && found?.query !== query;
-  const recordings = (found?.page.items ?? []).map(
-    ({ id, title, modified, hit }): Entry => ({
+  const recordings = (found?.page.items ?? []).map(({ id, title, modified, hit: anyHit }): Entry => {
+    // One that is asked for by its title opens whole, and not where its first message repeats the title.
+    const hit = title.toLowerCase().includes(query.trim().toLowerCase()) ? null : anyHit;
+    return {
       key: `recording ${id}`,
       group: "Saved recording",
       name: title,
       detail: hit ? `${hit.before}${hit.found}${hit.after}` : formatWhen(modified),
       run: () => openRecording(id, hit?.position),
-    }),
-  );
+    };
+  });
 
   return {
     entries: [

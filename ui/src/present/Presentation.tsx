@@ -100,8 +100,8 @@ export function Presentation({ recording, autoplay = false, onClose, StepEditor 
                 {isEditing ? "Done" : "Edit steps"}
               </Button>
             )}
-            <Button variant="quiet" aria-label="Leave" onClick={onClose}>
-              {isEditing ? "Leave" : "Esc to leave"}
+            <Button variant="quiet" title="Leave (Esc)" onClick={onClose}>
+              Leave
             </Button>
           </header>
           {slide ? (

@@ -27,13 +27,18 @@ export function RecordingList() {
           type="button"
           className="sidebar-item"
           aria-label="Library"
+          aria-labelledby="library-name library-count"
           aria-current={inLibrary}
           title={withKeys(SHOW_LIBRARY.name, SHOW_LIBRARY)}
           onClick={SHOW_LIBRARY.run}
         >
           <LibraryBig aria-hidden className="muted" />
-          <span className="sidebar-name">Library</span>
-          <span className="sidebar-detail">{recent && formatCount(recent.total)}</span>
+          <span id="library-name" className="sidebar-name">
+            Library
+          </span>{" "}
+          <span id="library-count" className="sidebar-detail">
+            {recent && formatCount(recent.total)}
+          </span>
         </button>
         {recent?.items.map(({ id, title, modified, live }) => (
           <button

@@ -1,15 +1,6 @@
-import {
-  ChevronDown,
-  ChevronFirst,
-  ChevronLeft,
-  ChevronRight,
-  ChevronsLeft,
-  ChevronsRight,
-  Pause,
-  Play,
-} from "lucide-react";
+import { ChevronFirst, ChevronLeft, ChevronRight, ChevronsLeft, ChevronsRight, Pause, Play } from "lucide-react";
 import { memo, useEffect } from "react";
-import { Button } from "../widgets/Button";
+import { ChoiceButton } from "../widgets/Button";
 import { Menu } from "../widgets/Menu";
 import { ActionButton } from "../workbench/ActionButton";
 import { useActions, withKeys } from "../workbench/actions";
@@ -44,10 +35,9 @@ export const Transport = memo(function Transport() {
         value={String(speed)}
         onChoose={(speed) => usePlayback.setState({ speed: Number(speed) })}
       >
-        <Button className="timeline-speed" variant="quiet" aria-label="Speed" title="Speed (- and +)">
+        <ChoiceButton className="timeline-speed" variant="quiet" label="Speed" title="Speed (- and +)">
           {speed}×
-          <ChevronDown aria-hidden />
-        </Button>
+        </ChoiceButton>
       </Menu>
       <label className="timeline-skip" title={withKeys(TRAVEL.skipSilences.name, TRAVEL.skipSilences)}>
         <input type="checkbox" aria-label="Skip silences" checked={skipSilences} onChange={TRAVEL.skipSilences.run} />

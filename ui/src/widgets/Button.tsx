@@ -1,5 +1,5 @@
-import type { LucideIcon } from "lucide-react";
-import type { ComponentProps } from "react";
+import { ChevronDown, type LucideIcon } from "lucide-react";
+import { type ComponentProps, useId } from "react";
 import "./Button.css";
 
 interface ButtonProps extends ComponentProps<"button"> {
@@ -13,6 +13,25 @@ export function Button({ variant = "outlined", icon: Icon, className = "", child
       {Icon && <Icon aria-hidden />}
       {children}
     </button>
+  );
+}
+
+interface ChoiceButtonProps extends ButtonProps {
+  /** What is being chosen. It is read out before `children`, which say what is chosen now. */
+  label: string;
+}
+
+/** Opens a menu of choices. */
+export function ChoiceButton({ label, children, ...rest }: ChoiceButtonProps) {
+  const ownId = useId();
+  const { id = ownId } = rest;
+  return (
+    <Button {...rest} id={id} aria-label={label} aria-labelledby={`${id} ${ownId}chosen`}>
+      <span id={`${ownId}chosen`} className="clip">
+        {children}
+      </span>
+      <ChevronDown aria-hidden />
+    </Button>
   );
 }
 

@@ -1,7 +1,7 @@
 import * as Dropdown from "@radix-ui/react-dropdown-menu";
-import { Check, ChevronDown, type LucideIcon } from "lucide-react";
+import { Check, type LucideIcon } from "lucide-react";
 import { type ReactElement, useRef } from "react";
-import { Button } from "./Button";
+import { ChoiceButton } from "./Button";
 import "./Menu.css";
 
 export interface Choice<T> {
@@ -102,10 +102,9 @@ export function Select<T>({ label, choices, value, onChoose }: SelectProps<T>) {
       value={String(chosen)}
       onChoose={(nth) => onChoose((choices[Number(nth)] as Choice<T>).value)}
     >
-      <Button className="select" aria-label={label}>
-        <span className="clip">{choices[chosen]?.label}</span>
-        <ChevronDown aria-hidden />
-      </Button>
+      <ChoiceButton className="select" label={label}>
+        {choices[chosen]?.label}
+      </ChoiceButton>
     </Menu>
   );
 }
