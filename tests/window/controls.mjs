@@ -1,6 +1,6 @@
 // The menus, dialogs and cards that the tests of connecting and of delivery share.
 
-import { button, labelled } from "../support/window.mjs";
+import { button, Key, labelled } from "../support/window.mjs";
 import { row } from "../support/workbench.mjs";
 
 export const DIALOG = '[role="dialog"]';
@@ -51,4 +51,19 @@ export function cardFor(url, members = {}) {
 
 export function completes(reply) {
   reply.begin().complete();
+}
+
+export const COMMAND = labelled("Command");
+
+/** Opens the palette and types, and returns once `expected` is what Enter would run. */
+export async function findCommand(app, typed, expected = typed) {
+  await app.press(`${Key.control}k${Key.release}`);
+  await app.fill(COMMAND, typed);
+  await app.waitForText('.palette [aria-selected="true"]', expected);
+}
+
+export async function runCommand(app, typed, expected) {
+  await findCommand(app, typed, expected);
+  await app.press(Key.enter);
+  await gone(app, ".palette");
 }
