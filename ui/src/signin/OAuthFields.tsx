@@ -13,7 +13,7 @@ interface OAuthFieldsProps {
 }
 
 export function OAuthFields({ oauth, fromCard, autoFocus, onEdit }: OAuthFieldsProps) {
-  const bind = (name: Exclude<keyof OAuth, "flow" | "redirectPort">) => ({
+  const bind = (name: Exclude<keyof OAuth, "flow" | "redirectPort" | "issuerIsCards">) => ({
     value: oauth[name],
     onChange: (value: string) => onEdit({ [name]: value }),
   });
