@@ -162,6 +162,8 @@ test("a JSON tree copies one value or the whole document", async (t) => {
 test("Save writes the bytes that the agent sent", async (t) => {
   const { app } = await windowShowing(t, () => [report]);
   const path = join(app.home, "saved.pdf");
+  // The tile is drawn afresh once its viewer has loaded, and a click in that instant is lost.
+  await drawnPage(app);
   await app.click(`${tile("pdf")} ${labelled("Save")}`);
   await saveAs(app, path);
   assert.deepEqual(await readFile(path), referenceAsset("report.pdf"));
