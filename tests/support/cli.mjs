@@ -27,10 +27,12 @@ export const home = join(scratch, "home");
 
 export const startLens = (...args) => startLensWith({}, ...args);
 
+export const startLensWith = (variables, ...args) => startLensAs(cliBinary, variables, ...args);
+
 /** `done` resolves to `{ code, stdout, stderr }`; `printed()` is the stdout so far. */
-export function startLensWith(variables, ...args) {
+export function startLensAs(program, variables, ...args) {
   const env = { ...process.env, ...fenced, A2A_LENS_HOME: home, ...variables };
-  const child = spawn(cliBinary, args.flat(), { env, timeout: PATIENCE_MS, killSignal: "SIGKILL" });
+  const child = spawn(program, args.flat(), { env, timeout: PATIENCE_MS, killSignal: "SIGKILL" });
   let stdout = "";
   child.stdout.setEncoding("utf8").on("data", (chunk) => {
     stdout += chunk;
@@ -40,8 +42,9 @@ export function startLensWith(variables, ...args) {
 }
 
 /** Starts a command that listens, for the length of a test. Resolves to it, with its `url` and `finish()`. */
-export async function startListener(t, ...args) {
-  const server = startLens(...args, "--port", "0");
+export const startListener = (t, ...args) => listening(t, startLens(...args, "--port", "0"));
+
+export async function listening(t, server) {
   t.after(() => server.child.kill("SIGKILL"));
   const url = await waitFor("the listener", () => server.printed().match(/^Listening: (.+)\n/)?.[1]);
   const finish = async () => {

@@ -56,6 +56,14 @@ function signalGroup(child, signal) {
   }
 }
 
+export function isRunning(pid) {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
 /** A free loopback port whose successor is free too, as the reference agents take both. */
 export function freePort() {
   return waitFor("a free port", async () => {

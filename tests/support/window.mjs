@@ -13,6 +13,7 @@ import { answers, freePort, startProcess } from "./processes.mjs";
 import { PATIENCE_MS, waitFor } from "./wait.mjs";
 
 const ELEMENT_ID = "element-6066-11e4-a52e-4f735466cecf";
+const CLOSE_WINDOW = join(import.meta.dirname, "close-window.py");
 
 /** WebDriver's codes for keys that are not characters. A modifier stays down until `release`. */
 export const Key = {
@@ -114,10 +115,12 @@ class AppWindow {
     await this.launch(args);
   }
 
-  /** Asks the app to end, as logging out would, and waits until it has. */
-  async quit() {
-    const pid = await this.xdotool("search", "--onlyvisible", "--name", "^A2A Lens$", "getwindowpid");
-    process.kill(Number(pid), "SIGTERM");
+  /** Asks the app to end, as logging out would or by its close button, and waits until it has. */
+  async quit({ byClosing = false } = {}) {
+    const id = await this.xdotool("search", "--onlyvisible", "--name", "^A2A Lens$");
+    const pid = await this.xdotool("getwindowpid", id);
+    if (byClosing) await promisify(execFile)("python3", [CLOSE_WINDOW, this.display, id]);
+    else process.kill(Number(pid), "SIGTERM");
     await waitFor("the app to end", async () => !(await this.xdotool("search", "--pid", pid).catch(() => "")));
   }
 

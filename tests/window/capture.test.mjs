@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { lens, scratch, scratchFile } from "../support/cli.mjs";
 import { filePart, startMockAgent } from "../support/mock-agent.mjs";
-import { freePort } from "../support/processes.mjs";
+import { freePort, isRunning } from "../support/processes.mjs";
 import { scriptedAgent } from "../support/scripted-agent.mjs";
 import { waitFor } from "../support/wait.mjs";
 import { button, Key, labelled } from "../support/window.mjs";
@@ -26,14 +26,6 @@ urllib.request.urlopen(request).read()
 print(f"<b>called</b> as {os.getpid()}", flush=True)
 time.sleep(120)
 `;
-
-const isRunning = (pid) => {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-};
 
 test("capturing from the window", async (t) => {
   const florist = await startMockAgent((reply) =>
