@@ -17,7 +17,7 @@ use lens_protocol::frame::{
     EndReason, Ending, Frame, FrameKind, Headers, RequestContext, RequestHead, ResponseHead, header,
 };
 pub use reading::Reading;
-pub use transport::{PROXY_LOOPBACK_VARIABLE, Transport};
+pub use transport::{CONNECTION_WINDOW, PROXY_LOOPBACK_VARIABLE, STREAM_WINDOW, Transport};
 
 use lens_protocol::grpc::is_grpc;
 use reqwest::header::HeaderMap;

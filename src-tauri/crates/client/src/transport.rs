@@ -11,6 +11,10 @@ use url::Url;
 
 use crate::failure;
 
+/// HTTP/2's flow control. The library drops a connection whose unread small frames, at 256 bytes each, come to half
+/// of its window, as a fast stream of tokens does unless that window is far larger than a stream's.
+pub const STREAM_WINDOW: u32 = 1 << 20;
+pub const CONNECTION_WINDOW: u32 = 1 << 30;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// Set by `a2a-lens run`, whose proxy is to see calls to loopback too.
 pub const PROXY_LOOPBACK_VARIABLE: &str = "A2A_LENS_PROXY_LOOPBACK";
@@ -77,6 +81,8 @@ impl Transport {
                 .redirect(reqwest::redirect::Policy::none())
                 .retry(reqwest::retry::never())
                 .connect_timeout(CONNECT_TIMEOUT)
+                .http2_initial_stream_window_size(STREAM_WINDOW)
+                .http2_initial_connection_window_size(CONNECTION_WINDOW)
                 // Under the five seconds after which uvicorn and Node close an idle connection, perhaps as a message leaves.
                 .pool_idle_timeout(Duration::from_secs(3));
             builder = match tls {
@@ -90,7 +96,7 @@ impl Transport {
                 builder = builder.identity(identity);
             }
             if grpc {
-                builder = builder.http2_prior_knowledge().http2_adaptive_window(true).no_gzip();
+                builder = builder.http2_prior_knowledge().no_gzip();
             }
             if loopback && std::env::var_os(PROXY_LOOPBACK_VARIABLE).is_none() {
                 builder = builder.no_proxy();

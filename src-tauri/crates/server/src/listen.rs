@@ -89,7 +89,7 @@ pub(crate) async fn serve_http<F: Future<Output = io::Result<Response>> + Send +
 ) {
     let mut builder = auto::Builder::new(TokioExecutor::new());
     builder.http1().preserve_header_case(true).auto_date_header(false);
-    builder.http2().adaptive_window(true).auto_date_header(false);
+    builder.http2().auto_date_header(false);
     let service = hyper::service::service_fn(move |request: Request<Incoming>| answer(request.map(Body::new)));
     // How a connection ended is of interest only to the exchanges on it, which see that for themselves.
     let _ = builder.serve_connection_with_upgrades(TokioIo::new(stream), service).await;

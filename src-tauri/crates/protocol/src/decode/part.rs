@@ -45,8 +45,11 @@ impl Reader {
             None => self.flat_content(json, tag),
         };
         let content = content.unwrap_or_else(|| {
-            self.point_at(json, "")
-                .note(&rules::UNKNOWN_PART, "A part has no content that can be read; its JSON is shown.");
+            // 0.1 allows a file with only a name.
+            if file.is_none() || self.expected != Some(Shape::V0_1) {
+                self.point_at(json, "")
+                    .note(&rules::UNKNOWN_PART, "A part has no content that can be read; its JSON is shown.");
+            }
             PartContent::Unknown(json.to_raw())
         });
         self.judge_part(json, &content, media_type.as_deref());

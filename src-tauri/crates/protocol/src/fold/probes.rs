@@ -115,10 +115,8 @@ impl Fold {
     fn disagreement(&self, index: usize, code: Option<i32>, failed: bool) -> Option<Note> {
         let exchange = &self.exchanges[index];
         let key = |exchange: &Exchange| (exchange.agent, exchange.request.context.probe, exchange.version());
-        let earlier = self.exchanges[..index].iter().rev().take(SEARCHED_EXCHANGES);
-        let other = earlier
-            .filter(|other| key(other) == key(exchange) && other.call.binding != exchange.call.binding)
-            .last()?;
+        let mut earlier = self.exchanges[index.saturating_sub(SEARCHED_EXCHANGES)..index].iter();
+        let other = earlier.find(|other| key(other) == key(exchange) && other.call.binding != exchange.call.binding)?;
         let theirs = other.problem.map(|problem| &self.problems[problem]);
         if theirs
             .is_some_and(|theirs| !other.is_optional() && (other.is_excused(theirs) || other.is_tried_again(theirs)))

@@ -184,7 +184,7 @@ impl Moment<'_> {
                     &key,
                     part,
                     position,
-                    RowBody::Content(ContentRow { unit: unit.clone(), starts_unit, ends_unit, block }),
+                    RowBody::Content(ContentRow { unit: unit.clone(), starts_unit, ends_unit, block }.into()),
                 );
             }
         }

@@ -80,8 +80,8 @@ impl Moment<'_> {
             longest_silence: Millis::from_micros(silences.chain(ongoing).max().unwrap_or_default()),
             sent: Size(ticks.clone().take(1).map(|tick| tick.size as usize).sum()),
             received: Size(answer.clone().map(|tick| tick.size as usize).sum()),
-            event_count: if exchange.streamed {
-                answer.filter(|tick| tick.size > 0).count() as u32 - heartbeat_count
+            event_count: if exchange.call.operation.streams() {
+                answer.filter(|tick| tick.size > 0 && tick.label != "heartbeat").count() as u32
             } else {
                 0
             },

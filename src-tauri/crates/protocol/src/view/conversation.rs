@@ -30,7 +30,7 @@ pub struct Row {
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum RowBody {
     Heading(Heading),
-    Content(ContentRow),
+    Content(Box<ContentRow>),
     /// The task ended or began to wait, and the agent said nothing with it.
     State {
         state: TaskState,

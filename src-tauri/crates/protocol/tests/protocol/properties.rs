@@ -129,7 +129,18 @@ fn everything(moment: &Moment<'_>) -> Value {
         timeline.lanes,
         timeline.cursor,
         agent,
-        targets
+        targets,
+        moment.finding_groups(),
+        moment.exchanges(&Default::default(), None, Window::ALL),
+        (0..overview.task_count).map(|task| moment.account_comparisons(task)).collect::<Vec<_>>(),
+        moment.artifact_changes(0, Window::ALL),
+        moment.run_messages(0, Window::ALL),
+        moment
+            .flow_sequence(Window::ALL)
+            .items
+            .iter()
+            .map(|message| (&message.label, message.position))
+            .collect::<Vec<_>>(),
     ])
 }
 

@@ -48,7 +48,8 @@ pub fn client(http2: bool) -> &'static Client<HttpsConnector<Dialer>, Body> {
         let (tls, dialer) = (tls.https_or_http(), Dialer::new(tower::service_fn(dial)));
         Client::builder(TokioExecutor::new())
             .http2_only(http2)
-            .http2_adaptive_window(true)
+            .http2_initial_stream_window_size(lens_client::STREAM_WINDOW)
+            .http2_initial_connection_window_size(lens_client::CONNECTION_WINDOW)
             .http1_preserve_header_case(true)
             // Under the five seconds after which uvicorn and Node close an idle connection, perhaps as a request leaves.
             .pool_idle_timeout(Duration::from_secs(3))
