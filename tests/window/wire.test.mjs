@@ -164,7 +164,7 @@ test("the wire", async (t) => {
     await app.waitForText(row("artifact"), "over protobuf");
     await app.click(button("Wire"));
     await app.waitForText(`${EXCHANGE} .wire-facts`, /gRPC.*closed by the server/);
-    await app.click(rowWith("Frames", "artifactUpdate"));
+    await app.click(rowWith("Frames", "artifact update"));
     await app.waitForText(`${FRAME} [role="tree"]`, "artifactUpdate");
     await app.type(FRAMES, Key.end);
     await app.waitForText(FRAME, "grpc-status: 0");

@@ -27,6 +27,12 @@ pub fn stopped() -> Problem {
     Problem::new(ProblemKind::Stopped, "Stopped").cause("You stopped it before it had finished.")
 }
 
+/// `last` is what the last of them was reported as.
+pub fn too_many_redirects(last: Problem) -> Problem {
+    let cause = format!("{} At most {MAX_REDIRECTS} redirects are followed.", last.cause);
+    Problem { fixes: Vec::new(), ..last }.cause(cause).remedy("Look for a loop in the server's redirects.")
+}
+
 /// Whether the agent said that it does not know the method or the version.
 fn is_other_dialect(problem: &Problem, route: &Route) -> bool {
     match problem.error_code() {
@@ -117,6 +123,9 @@ impl Link {
                     Binding::JsonRpc => route.url = target,
                     _ => redirected = Some(target),
                 }
+            } else if same_origin_redirect(&finished.outcome, &url).is_some() {
+                finished.outcome.problem = Some(too_many_redirects(problem));
+                return Ok(finished);
             } else if problem.kind == ProblemKind::SignInRefused
                 && !finished.outcome.is_forbidden
                 && !has_new_token

@@ -16,7 +16,7 @@ use lens_protocol::view::{BodyAt, Content, FrameView, HexRow, JsonRow, Page, Tab
 use url::Url;
 
 use crate::address::web_url;
-use crate::calls::{MAX_REDIRECTS, stopped};
+use crate::calls::{MAX_REDIRECTS, stopped, too_many_redirects};
 use crate::folders::storage_problem;
 use crate::jobs::Job;
 use crate::reference::Reference;
@@ -154,14 +154,12 @@ pub(crate) async fn fetch(
             owner.authorize_at(home, job, &mut exchange).await?;
         }
         let finished = job.session.exchange(exchange).await?;
-        let Some(target) = finished
-            .outcome
-            .redirect
-            .and_then(|(_, location)| url.join(&location).ok())
-            .filter(|_| redirects < MAX_REDIRECTS)
-        else {
+        let Some(target) = finished.outcome.redirect.and_then(|(_, location)| url.join(&location).ok()) else {
             return Ok(finished.outcome.problem);
         };
+        if redirects == MAX_REDIRECTS {
+            return Ok(finished.outcome.problem.map(too_many_redirects));
+        }
         (url, context.retries, redirects) = (web_url(target.as_str())?, Some(finished.number), redirects + 1);
     }
 }

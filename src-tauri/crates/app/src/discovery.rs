@@ -15,7 +15,7 @@ use tokio::time::Instant;
 use url::Url;
 
 use crate::address::{Address, web_url};
-use crate::calls::{MAX_REDIRECTS, stopped};
+use crate::calls::{MAX_REDIRECTS, stopped, too_many_redirects};
 use crate::compose::read_file;
 
 use crate::jobs::Job;
@@ -106,6 +106,7 @@ async fn search(
                 has_new_token = reference.credentials.discard_token().await;
                 urls.push_front(url);
             }
+            (EndReason::Closed, Some(problem), Some(_)) if urls.is_empty() => return Err(too_many_redirects(problem)),
             (EndReason::Closed, ..) => redirects = 0,
             // Another path on the same host would fare no better.
             _ => break,

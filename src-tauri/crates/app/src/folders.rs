@@ -58,6 +58,6 @@ pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 pub fn storage_problem(action: &str, path: &Path, error: impl std::fmt::Display) -> Problem {
     Problem::new(ProblemKind::Storage, format!("Could not {action}"))
-        .cause(format!("{}: {error}", path.display()))
+        .cause(format!("{}: {}.", path.display(), error.to_string().trim_end_matches('.')))
         .remedy("Check the path and its permissions, and that the disk has room.")
 }

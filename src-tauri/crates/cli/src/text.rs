@@ -3,16 +3,30 @@
 //! An agent's words cannot pass for a field, because blocks are indented, nor steer the terminal, because control
 //! characters are escaped.
 
+use std::borrow::Cow;
 use std::fmt::{Display, Write as _};
 use std::io::Write;
+use std::sync::LazyLock;
 
 use lens_protocol::json::Expanded;
 use lens_protocol::model::{Part, Role};
 use lens_protocol::query::{ContentLine, PartLine};
 use lens_protocol::view::{Card, Signature};
+use regex::bytes::{Captures, Regex};
+
+/// JSON escapes only the controls below the space, and a terminal obeys DEL and those after it too. They can be
+/// nowhere but in a string, where the escape means the same.
+fn without_c1_controls(bytes: &[u8]) -> Cow<'_, [u8]> {
+    static CONTROL: LazyLock<Regex> = LazyLock::new(|| Regex::new("[\u{7f}-\u{9f}]").expect("it is a pattern"));
+    if memchr::memchr2(0x7F, 0xC2, bytes).is_none() {
+        return bytes.into();
+    }
+    CONTROL.replace_all(bytes, |found: &Captures<'_>| format!("\\u{:04x}", found[0][found[0].len() - 1]))
+}
 
 /// A reader that has gone away, as `head` does, ends nothing: the recording is still to be finished.
 pub fn print(bytes: &[u8]) {
+    let bytes = &*without_c1_controls(bytes);
     let mut stdout = std::io::stdout().lock();
     if let Err(error) = stdout.write_all(bytes).and_then(|()| stdout.flush())
         && error.kind() != std::io::ErrorKind::BrokenPipe

@@ -44,7 +44,16 @@ pub fn why_invalid(text: &[u8], error: &serde_json::Error) -> String {
         _ if str::from_utf8(text).is_err() => "It is not UTF-8 text, as JSON must be.".into(),
         Some(b'`') => "It is inside a Markdown code fence.".into(),
         Some(b'/' | b'#') => format!("It is not valid JSON: line {} has a comment.", error.line()),
-        _ => format!("It is not valid JSON: {error}."),
+        _ => why_unread(error),
+    }
+}
+
+/// The parser's own words as a sentence, which does not call valid JSON invalid for passing a limit of ours.
+pub fn why_unread(error: &serde_json::Error) -> String {
+    match error.to_string() {
+        words if words.starts_with("recursion limit") => "It is nested beyond the limit of 128 levels.".into(),
+        words if error.is_data() => format!("It was not read: {words}."),
+        words => format!("It is not valid JSON: {words}."),
     }
 }
 

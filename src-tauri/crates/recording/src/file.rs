@@ -5,6 +5,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use lens_protocol::frame::{Frame, FrameKind};
+use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Row, Statement, TransactionBehavior, params};
 
 use crate::presence::{self, Presence};
@@ -110,6 +111,9 @@ impl Recording {
 
     fn checked(mut connection: Connection, may_create: bool) -> Result<Self, Error> {
         connection.busy_timeout(LOCK_WAIT)?;
+        // The file may be a stranger's, and these would run its SQL.
+        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_VIEW, false)?;
+        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_TRIGGER, false)?;
         connection.execute_batch("PRAGMA trusted_schema = OFF; PRAGMA synchronous = NORMAL")?;
         let is_empty = |connection: &Connection| {
             connection.query_row("SELECT count(*) = 0 FROM sqlite_schema", [], |row| row.get(0))

@@ -2,7 +2,7 @@
 
 use super::{Reader, Recognised};
 use crate::dialect::{Binding, Operation, Version};
-use crate::json::{Json, raw_member, without_bom};
+use crate::json::{Json, raw_member, why_unread, without_bom};
 use crate::model::{PushConfig, TaskList, Update};
 use crate::rules;
 use crate::view::Card;
@@ -88,7 +88,7 @@ pub fn result_json(payload: &[u8]) -> &str {
 pub fn read_reply(reader: &mut Reader, payload: &[u8], call: &Recognised, http_status: u16) -> Result<Reply, String> {
     let (operation, binding) = (call.operation, call.binding);
     reader.open(payload);
-    let json = Json::parse(payload).map_err(|error| format!("It is not valid JSON: {error}."))?;
+    let json = Json::parse(payload).map_err(|error| why_unread(&error))?;
     let result = json.member("result").map(|(_, result)| result);
     // A gateway in front of the agent has error bodies of its own.
     let is_agents =
