@@ -98,6 +98,7 @@ pub fn builder() -> Builder<tauri::Wry> {
             replay::open_file,
             replay::save_recording,
             replay::export_har,
+            replay::cancel_long_work,
             replay::notes,
             replay::set_note,
             replay::step,

@@ -41,6 +41,5 @@ pub async fn export(
     make: impl FnOnce(&Session) -> Result<Vec<u8>, Problem>,
 ) -> Result<Option<PathBuf>, Problem> {
     let Some(path) = choose_file(app, &lens.file_name(recording, extension)).await else { return Ok(None) };
-    let session = lens.session(recording)?;
-    tokio::task::block_in_place(|| session.export(&path, &make(&session)?)).map(|()| Some(path))
+    tokio::task::block_in_place(|| lens.export(recording, &path, make)).map(|()| Some(path))
 }

@@ -14,7 +14,18 @@ fn is_own(url: &Url) -> bool {
         || is_dev_server
 }
 
+/// WebKitGTK draws the whole window for each blink, for as long as a field has the focus, which is nearly always.
+#[cfg(target_os = "linux")]
+fn steady_the_caret() {
+    use gtk::prelude::GtkSettingsExt;
+    if let Some(settings) = gtk::Settings::default() {
+        settings.set_gtk_cursor_blink(false);
+    }
+}
+
 pub fn open(app: &App, folders: &Folders) -> tauri::Result<()> {
+    #[cfg(target_os = "linux")]
+    steady_the_caret();
     let window = WebviewWindowBuilder::from_config(app, &app.config().app.windows[0])?
         .on_navigation(is_own)
         .on_new_window(|_, _| NewWindowResponse::Deny);

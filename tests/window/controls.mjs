@@ -30,6 +30,8 @@ export async function submitDialog(app, fields) {
 /** Selects the latest message of the user's, and returns its request as the inspector's tab shows it. */
 export async function lastRequest(app, tab, expected) {
   await app.click('(//*[@data-row="message"][*[.="You"]])[last()]/time');
+  // The tabs move when the frame that was shown has a finding and this one has none.
+  await app.waitForText(`${labelled("Frame")} h2`, /request/i);
   await app.click(button(tab));
   return app.waitForText(`${labelled("Frame")} .frame-body`, expected);
 }

@@ -45,7 +45,7 @@ test("a viewer that throws takes down only its own part, which can be tried agai
     await app.waitForText(`${tile("image")} figcaption:has(${labelled("Save")})`, "dot.png");
     await app.waitForText(tile("json"), "neighbour");
     await app.waitForText(row("artifact"), "Still here");
-    assert.equal((await app.findAll(".problem")).length, 1);
+    assert.equal((await app.findAll(`${labelled("Conversation")} .problem`)).length, 1);
 
     await app.run(() => {
       window.URLSearchParams = Working;
@@ -99,7 +99,7 @@ async function slowDown(command) {
 
 async function stopWaitingFor(work) {
   await app.waitForText(".progress", work);
-  await app.click(button("Stop waiting"));
+  await app.click(".progress button");
   await gone(app, ".progress");
 }
 

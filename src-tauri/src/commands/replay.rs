@@ -16,6 +16,14 @@ pub async fn recordings(lens: Lens<'_>, query: String, window: Window) -> Outcom
     tokio::task::block_in_place(|| lens.recordings(&query, window))
 }
 
+/// Makes every search, import and export that is under way fail, and leave no file.
+#[tauri::command]
+#[specta::specta]
+pub async fn cancel_long_work(lens: Lens<'_>) -> Outcome<()> {
+    lens.long_work().cancel();
+    Ok(())
+}
+
 /// A blank title gives the recording its own again.
 #[tauri::command]
 #[specta::specta]
@@ -49,7 +57,7 @@ pub async fn open_file(lens: Lens<'_>, path: PathBuf) -> Outcome<Opened> {
 #[specta::specta]
 pub async fn save_recording(app: AppHandle, lens: Lens<'_>, recording: RecordingId) -> Outcome<Option<PathBuf>> {
     let Some(path) = dialogs::choose_file(&app, &lens.file_name(&recording, "a2alens")).await else { return Ok(None) };
-    lens.session(&recording)?.save_copy(&path).map(|()| Some(path))
+    tokio::task::block_in_place(|| lens.save_copy(&recording, &path)).map(|()| Some(path))
 }
 
 /// Asks where to save. Returns the path, or null if the user backed out.

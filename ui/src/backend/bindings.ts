@@ -141,6 +141,8 @@ export const commands = {
 	saveRecording: (recording: RecordingId) => __TAURI_INVOKE<string | null>("save_recording", { recording }),
 	/**  Asks where to save. Returns the path, or null if the user backed out. */
 	exportHar: (recording: RecordingId) => __TAURI_INVOKE<string | null>("export_har", { recording }),
+	/**  Makes every search, import and export that is under way fail, and leave no file. */
+	cancelLongWork: () => __TAURI_INVOKE<null>("cancel_long_work"),
 	/**  By position. They change with the library. */
 	notes: (recording: RecordingId) => __TAURI_INVOKE<Note[]>("notes", { recording }),
 	/**  An empty text makes a bookmark, and null removes it. */

@@ -2,7 +2,7 @@ import { ChevronDown, FileCode, FileImage, FileText } from "lucide-react";
 import { backend, type RecordingId } from "../backend";
 import { Button } from "../widgets/Button";
 import { Menu } from "../widgets/Menu";
-import { reportFailure, reportSuccess } from "../widgets/Notices";
+import { reportSuccess } from "../widgets/Notices";
 import { withProgress } from "../widgets/Progress";
 import { useView } from "../workbench/view";
 import type { FlowView } from "./charts";
@@ -11,13 +11,14 @@ import { pictureOf, pngOf } from "./picture";
 /** Each export is of the whole diagram at the timeline's position. */
 export function ExportMenu({ recording, view }: { recording: RecordingId; view: FlowView }) {
   function saving(extension: string, make: (at: number | null) => Promise<BlobPart>) {
-    async function save() {
+    async function save(cancelled: AbortSignal) {
       const filename = `${view.toLowerCase()}.${extension}`;
       const { id } = await backend.attachFile(new File([await make(useView.getState().at)], filename));
+      cancelled.throwIfAborted();
       const path = await backend.saveAttachment(id, filename);
       if (path) reportSuccess(`Saved ${path}`);
     }
-    return () => withProgress("Exporting the diagram…", save()).catch(reportFailure);
+    return () => withProgress("Exporting the diagram…", save);
   }
 
   const actions = [

@@ -18,6 +18,7 @@ function windowOnto<T>(all: T[], { first, count }: Window): Page<T> {
 
 export const backend = {
   onChange: () => () => {},
+  cancelLongWork: async () => null,
 
   title: async () => embedded().title,
   notes: async () => embedded().notes,

@@ -4,7 +4,6 @@ import { CompareWithDialog } from "../compare/CompareWithDialog";
 import { Button } from "../widgets/Button";
 import { showDialog } from "../widgets/DialogHost";
 import { type Action, Menu } from "../widgets/Menu";
-import { reportFailure } from "../widgets/Notices";
 import { withProgress } from "../widgets/Progress";
 import { OtlpDialog } from "./OtlpDialog";
 import { PageDialog } from "./PageDialog";
@@ -14,7 +13,7 @@ import { confirmSaved } from "./saving";
 import { showAboutScript } from "./script";
 
 function reportSaved(saving: Promise<string | null>): void {
-  withProgress("Saving the recording…", saving).then(confirmSaved, reportFailure);
+  void withProgress("Saving the recording…", () => saving.then(confirmSaved));
 }
 
 export function shareActions(recording: RecordingId): Action[] {

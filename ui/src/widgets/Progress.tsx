@@ -1,6 +1,8 @@
 import { LoaderCircle } from "lucide-react";
 import { create } from "zustand";
+import { backend } from "../backend";
 import { Button } from "./Button";
+import { reportFailure } from "./Notices";
 import "./Progress.css";
 
 interface ProgressProps {
@@ -19,13 +21,17 @@ export function Spinner() {
 
 /** Says what is being waited for. */
 export function Progress({ text, onStop }: ProgressProps) {
+  function cancel() {
+    onStop();
+    backend.cancelLongWork().catch(reportFailure);
+  }
   return (
     <div className="progress unless-quick" role="status">
       <Spinner />
       <span className="clip" title={text}>
         {text}
       </span>
-      <Button onClick={onStop}>Stop waiting</Button>
+      <Button onClick={cancel}>Cancel</Button>
     </div>
   );
 }
@@ -33,7 +39,7 @@ export function Progress({ text, onStop }: ProgressProps) {
 const useWaits = create<{ waits: (ProgressProps & { serial: number })[] }>(() => ({ waits: [] }));
 let latestSerial = 0;
 
-/** Shows progress over the window until the returned function is called, or the user stops waiting. */
+/** Shows progress over the window until the returned function is called, or the user cancels. */
 export function showProgress(text: string, onStop?: () => void): () => void {
   const serial = ++latestSerial;
   const end = () => useWaits.setState(({ waits }) => ({ waits: waits.filter((wait) => wait.serial !== serial) }));
@@ -45,9 +51,12 @@ export function showProgress(text: string, onStop?: () => void): () => void {
   return end;
 }
 
-/** For work that goes on, and reports how it ended, even if the user stops waiting. */
-export function withProgress<T>(text: string, work: Promise<T>): Promise<T> {
-  return work.finally(showProgress(text));
+/** Reports a failure, unless the user caused it by cancelling. */
+export async function withProgress(text: string, work: (cancelled: AbortSignal) => Promise<unknown>): Promise<void> {
+  const controller = new AbortController();
+  const end = showProgress(text, () => controller.abort());
+  await work(controller.signal).catch((thrown) => controller.signal.aborted || reportFailure(thrown));
+  end();
 }
 
 export function ProgressHost() {

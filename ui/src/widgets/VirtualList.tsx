@@ -116,9 +116,12 @@ export function VirtualList<T>(props: VirtualListProps<T>) {
   const latestMeasure = useRef(measure);
   useLayoutEffect(() => {
     latestMeasure.current = measure;
-    if (scroller.current && Math.abs(top - knownTop.current) >= 1) {
-      scroller.current.scrollTop = Math.round(top);
-      knownTop.current = scroller.current.scrollTop;
+    const element = scroller.current;
+    // The user has left the end, and the event that says so is still to come.
+    const isLeaving = element && place === "end" && element.scrollTop < knownTop.current - 1 && !isAtEnd(element);
+    if (element && !isLeaving && Math.abs(top - knownTop.current) >= 1) {
+      element.scrollTop = Math.round(top);
+      knownTop.current = element.scrollTop;
     }
     measure();
   });
@@ -137,7 +140,7 @@ export function VirtualList<T>(props: VirtualListProps<T>) {
     const element = scroller.current;
     if (!element || Math.abs(element.scrollTop - knownTop.current) < 1) return;
     knownTop.current = element.scrollTop;
-    const atEnd = element.scrollTop >= element.scrollHeight - element.clientHeight - 1;
+    const atEnd = isAtEnd(element);
     const endIsLoaded = page.first + keys.length === page.total;
     if (atEnd && follow) setPlace("end");
     else setPlace(atEnd && !endIsLoaded ? { index: page.total - 1, offset: 0 } : placeAt(element.scrollTop));
@@ -193,6 +196,10 @@ export function VirtualList<T>(props: VirtualListProps<T>) {
 export function pageOf<T>(rows: T[], { first, count }: Window): Page<T> {
   const start = first ?? Math.max(0, rows.length - count);
   return { total: rows.length, first: start, items: rows.slice(start, start + count) };
+}
+
+function isAtEnd({ scrollTop, scrollHeight, clientHeight }: Element): boolean {
+  return scrollTop >= scrollHeight - clientHeight - 1;
 }
 
 /** Moves in steps of half a screen, so that most scrolling fetches nothing. */

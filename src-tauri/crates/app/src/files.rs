@@ -7,6 +7,7 @@ use lens_recording::Error;
 use lens_recording::interchange::HarWriter;
 
 use crate::folders::storage_problem;
+use crate::long_work::Permit;
 use crate::session::Session;
 
 /// Has `write` fill a new file beside `path`, which takes its place only once it is whole.
@@ -35,10 +36,12 @@ impl Session {
         Ok(())
     }
 
-    /// One file that holds all of it, even while it is being recorded.
-    pub fn save_copy(&self, path: &Path) -> Result<(), Problem> {
+    pub(crate) fn save_copy(&self, path: &Path, permit: &Permit) -> Result<(), Problem> {
         self.check_is_elsewhere(path)?;
-        write_whole(path, true, |draft| self.store.file.lock().copy_into(draft))
+        write_whole(path, true, |draft| {
+            self.store.file.lock().copy_into(draft)?;
+            Ok(permit.check().map_err(|cancelled| std::io::Error::other(cancelled.title))?)
+        })
     }
 
     pub fn export(&self, path: &Path, bytes: &[u8]) -> Result<(), Problem> {

@@ -20,6 +20,7 @@ mod jobs;
 mod lens;
 mod library;
 mod link;
+mod long_work;
 pub mod page;
 mod program;
 mod push;

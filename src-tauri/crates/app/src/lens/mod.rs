@@ -28,6 +28,7 @@ use crate::compose::read_file;
 use crate::discovery::check_card;
 use crate::folders::Folders;
 use crate::library::Library;
+use crate::long_work::LongWork;
 use crate::push::Receiver;
 use crate::registry::Registry;
 use crate::search::SearchIndex;
@@ -47,6 +48,7 @@ pub struct Lens {
     /// Recordings from outside the library that have been opened, newest first.
     opened_elsewhere: Mutex<Vec<RecordingId>>,
     search_index: SearchIndex,
+    long_work: LongWork,
     receiver: Mutex<Option<Arc<Receiver>>>,
     registry: Mutex<Option<Arc<Registry>>>,
     fingerprint_key: OnceLock<Vec<u8>>,
@@ -68,6 +70,7 @@ impl Lens {
             stand_ins: Default::default(),
             opened_elsewhere: Default::default(),
             search_index: Default::default(),
+            long_work: Default::default(),
             receiver: Default::default(),
             registry: Default::default(),
             fingerprint_key: Default::default(),
@@ -105,6 +108,10 @@ impl Lens {
 
     pub fn attachments(&self) -> &Attachments {
         &self.attachments
+    }
+
+    pub fn long_work(&self) -> &LongWork {
+        &self.long_work
     }
 
     fn fingerprint_key(&self) -> &[u8] {

@@ -8,6 +8,7 @@ use lens_protocol::view::{Page, StepEdit, Window};
 use super::Lens;
 use crate::import;
 use crate::search::Query;
+use crate::session::Session;
 use crate::types::{Opened, RecordingEntry, RecordingId};
 
 impl Lens {
@@ -29,7 +30,27 @@ impl Lens {
             })?;
             Some(RecordingEntry { hit: Some(hit), ..entry })
         };
-        Ok(Page::of(&ids.iter().filter_map(matching).collect::<Vec<_>>(), window, Clone::clone))
+        let permit = self.long_work.begin();
+        let found: Vec<_> = ids.iter().take_while(|_| permit.check().is_ok()).filter_map(matching).collect();
+        permit.check().map(|()| Page::of(&found, window, Clone::clone))
+    }
+
+    /// One file that holds all of it, even while it is being recorded.
+    pub fn save_copy(&self, id: &RecordingId, path: &Path) -> Result<(), Problem> {
+        self.session(id)?.save_copy(path, &self.long_work.begin())
+    }
+
+    /// Writes what `make` makes of the recording.
+    pub fn export(
+        &self,
+        id: &RecordingId,
+        path: &Path,
+        make: impl FnOnce(&Session) -> Result<Vec<u8>, Problem>,
+    ) -> Result<(), Problem> {
+        let (permit, session) = (self.long_work.begin(), self.session(id)?);
+        let bytes = make(&session)?;
+        permit.check()?;
+        session.export(path, &bytes)
     }
 
     /// A name to offer when the recording is saved or exported.
@@ -56,9 +77,13 @@ impl Lens {
     /// Removes a recording that was made for something that then did not start.
     pub(super) async fn discard(&self, id: &RecordingId) -> Result<(), Problem> {
         self.close_recording(id).await;
+        self.remove_file(id)
+    }
+
+    fn remove_file(&self, id: &RecordingId) -> Result<(), Problem> {
         let path = self.library.path_of(id);
         std::fs::remove_file(&path)
-            .map_err(|error| crate::folders::storage_problem("remove the empty recording", &path, error))
+            .map_err(|error| crate::folders::storage_problem("remove the unused recording", &path, error))
     }
 
     /// Changes one step of the recording's presentation.
@@ -95,8 +120,11 @@ impl Lens {
         let (recording, imported) = if import::is_recording(path) {
             (self.library.id_of(path)?, None)
         } else {
-            let id = self.library.new_id()?;
+            let (permit, id) = (self.long_work.begin(), self.library.new_id()?);
             let report = import::import(&[path.into()], &self.library.path_of(&id), self.fingerprint_key(), true)?;
+            if let Err(cancelled) = permit.check() {
+                return self.remove_file(&id).and(Err(cancelled));
+            }
             (id, Some(report))
         };
         self.open_recording(&recording).map(|()| Opened { recording, imported })

@@ -13,10 +13,28 @@ use crate::view::{
     ArtifactUnit, Block, BodyAt, ContentRow, Heading, MessageUnit, Page, Row, RowBody, RunUnit, TextBlock, Unit, Window,
 };
 
+/// More text than the largest window shows at once.
+const SCREENFUL_BYTES: usize = 24 << 10;
+
 /// The part of `wanted` that falls in `count` rows from `first`, counted from there.
 fn overlap(wanted: &Range<u32>, first: u32, count: u32) -> Range<usize> {
     let local = |row: u32| row.saturating_sub(first).min(count) as usize;
     local(wanted.start)..local(wanted.end)
+}
+
+/// Whoever follows the end asks again for every change, and for as many rows as a screen has lines.
+fn rows_above_any_screen(rows: &[Row]) -> usize {
+    let mut bytes_below = 0;
+    let is_above = |row: &Row| {
+        let is_above = bytes_below > SCREENFUL_BYTES;
+        if let RowBody::Content(content) = &row.body
+            && let Block::Text(block) = &content.block
+        {
+            bytes_below += block.text.len();
+        }
+        is_above
+    };
+    rows.iter().rposition(is_above).map_or(0, |last| last + 1)
 }
 
 impl Moment<'_> {
@@ -102,7 +120,8 @@ impl Moment<'_> {
             }
             first += count;
         }
-        Page { total, first: wanted.start, items }
+        let left_out = if window.first.is_none() { rows_above_any_screen(&items) } else { 0 };
+        Page { total, first: wanted.start + left_out as u32, items: items.split_off(left_out) }
     }
 
     fn section_rows(&self, section: &Section<'_>, wanted: Range<u32>, rows: &mut Vec<Row>) {
