@@ -14,24 +14,33 @@ fn is_own(url: &Url) -> bool {
         || is_dev_server
 }
 
-/// WebKitGTK draws the whole window for each blink, for as long as a field has the focus, which is nearly always.
+/// With no graphics device, as in many virtual machines, WebKitGTK would emulate one, at twice the cost of a frame.
 #[cfg(target_os = "linux")]
-fn steady_the_caret() {
+fn draw_cheaply(webview: tauri::webview::PlatformWebview) {
     use gtk::prelude::GtkSettingsExt;
+    use webkit2gtk::{HardwareAccelerationPolicy, SettingsExt, WebViewExt};
+    if !std::path::Path::new("/dev/dri").exists()
+        && let Some(settings) = webview.inner().settings()
+    {
+        settings.set_hardware_acceleration_policy(HardwareAccelerationPolicy::Never);
+    }
+    // A field has the focus nearly always, so a blinking caret would never let the window rest.
     if let Some(settings) = gtk::Settings::default() {
         settings.set_gtk_cursor_blink(false);
     }
 }
 
 pub fn open(app: &App, folders: &Folders) -> tauri::Result<()> {
-    #[cfg(target_os = "linux")]
-    steady_the_caret();
     let window = WebviewWindowBuilder::from_config(app, &app.config().app.windows[0])?
         .on_navigation(is_own)
         .on_new_window(|_, _| NewWindowResponse::Deny);
     // Without a folder that can be written to, the webview's own will do for a theme and the sizes of panes.
     let storage = folders.recordings.with_file_name("webview");
-    if std::fs::create_dir_all(&storage).is_ok() { window.data_directory(storage) } else { window }.build().map(drop)
+    let _window =
+        if std::fs::create_dir_all(&storage).is_ok() { window.data_directory(storage) } else { window }.build()?;
+    #[cfg(target_os = "linux")]
+    _window.with_webview(draw_cheaply)?;
+    Ok(())
 }
 
 /// Remembers its place and size, but not that it was presenting.

@@ -21,7 +21,9 @@ export function installWatchers() {
 
   /** The number of the latest chunk or status in the conversation's last rows. */
   function latestNumber() {
-    const numbers = lastRows().flatMap((row) => row.textContent.match(/(?<!\d)\d{7}/g) ?? []);
+    const numbers = lastRows()
+      .filter((row) => row.dataset.row !== "heading")
+      .flatMap((row) => row.textContent.match(/(?<!\d)\d{7}(?!\.)/g) ?? []);
     return Math.max(0, ...numbers.map(Number));
   }
 
