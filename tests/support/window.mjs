@@ -221,7 +221,12 @@ class AppWindow {
 
   async screenshot(path) {
     await mkdir(dirname(path), { recursive: true });
+    // The driver waits for the next frame, and a webview that draws in software makes none while nothing changes.
+    await this.run(() => {
+      window.repainting = document.body.animate({ backgroundPositionX: ["0px", "999px"] }, 999_000);
+    });
     await writeFile(path, await this.#call("/screenshot"), "base64");
+    await this.run(() => window.repainting.cancel());
   }
 
   #first(target) {

@@ -30,7 +30,8 @@ export function Scrubber({ recording, position, lastPosition, length, fraction }
   function drag(event: PointerEvent) {
     const { left, width } = event.currentTarget.getBoundingClientRect();
     const along = Math.max(0, Math.min(1, (event.clientX - left) / width));
-    setHeld(along);
+    // Drawing the handle on a press would cost a frame, in which the press's answer could not be taken in.
+    if (event.type === "pointermove") setHeld(along);
     enqueue(async () => {
       if (along === 1) return seek(null);
       await backend.positionAt(recording, Math.round(along * length)).then(seek, reportFailure);
@@ -61,7 +62,7 @@ export function Scrubber({ recording, position, lastPosition, length, fraction }
         event.currentTarget.setPointerCapture(event.pointerId);
         drag(event);
       }}
-      onPointerMove={(event) => held !== null && drag(event)}
+      onPointerMove={(event) => event.currentTarget.hasPointerCapture(event.pointerId) && drag(event)}
       onLostPointerCapture={() => setHeld(null)}
     >
       <div className="scrubber-played" style={{ width: `${(held ?? fraction) * 100}%` }} />
