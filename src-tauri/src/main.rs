@@ -16,9 +16,6 @@ use lens_app::{Folders, Lens};
 use tauri::{Manager, RunEvent};
 use tauri_specta::Event;
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 const PAGE_TEMPLATE: &str = include_str!(concat!(env!("OUT_DIR"), "/page/page.html"));
 
 /// What the program was started with: a recording's path or an agent's address.

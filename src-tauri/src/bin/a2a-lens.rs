@@ -1,6 +1,3 @@
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 fn main() -> std::process::ExitCode {
     lens_cli::main(include_str!(concat!(env!("OUT_DIR"), "/page/page.html")))
 }
