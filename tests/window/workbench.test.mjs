@@ -69,7 +69,7 @@ test("50,000 statuses keep the document small, and both ends can be reached", as
   assert.ok((await countElements()) < 2000);
   await app.waitForText('.pinned-heading:has([data-state="completed"])', "statuses 50000");
 
-  await app.run((list) => list.scrollTo(0, 0), await app.find(CONVERSATION));
+  await app.run((list) => list.scrollTo(0, 0), await app.find(`${CONVERSATION}[role="region"]`));
   await app.waitForText(row("message"), "0000001");
   assert.deepEqual(await app.findAll(".pinned-heading"), []);
   assert.ok((await countElements()) < 2000);
