@@ -4,7 +4,7 @@ import { backend, type CaptureView, type RecordingId } from "../backend";
 import { useAnswer } from "../backend/useAnswer";
 import { Button } from "../widgets/Button";
 import type { Closable } from "../widgets/DialogHost";
-import { Field, FormDialog, Input, InputField, numberOrNull, textOrNull } from "../widgets/Form";
+import { Field, FormDialog, Input, InputField, numberOrNull, PortField, textOrNull } from "../widgets/Form";
 import { type Choice, Select } from "../widgets/Menu";
 import { reportFailure, reportSuccess } from "../widgets/Notices";
 import { openRecording } from "../workbench/navigation";
@@ -73,15 +73,7 @@ export function CaptureDialog({ onClose }: Closable) {
             value={upstream}
             onChange={setUpstream}
           />
-          <InputField
-            label="Tap’s port"
-            type="number"
-            min={1}
-            max={65535}
-            placeholder="Any free one"
-            value={port}
-            onChange={setPort}
-          />
+          <PortField label="Tap’s port" value={port} onChange={setPort} />
         </>
       ) : (
         <>

@@ -1,17 +1,15 @@
 import { Copy, Download } from "lucide-react";
 import { backend, type CardView, type RecordingId } from "../backend";
 import { copyWholeJson, JsonTree } from "../parts";
+import { confirmSaved } from "../share/saving";
 import { Button } from "../widgets/Button";
 import { Dialog } from "../widgets/Dialog";
 import type { Closable } from "../widgets/DialogHost";
-import { reportFailure, reportSuccess } from "../widgets/Notices";
+import { reportFailure } from "../widgets/Notices";
 
 export function CardJsonDialog({ recording, view, onClose }: { recording: RecordingId; view: CardView } & Closable) {
   const json = { recording, content: view.json };
-  const save = () =>
-    backend
-      .saveContent(recording, view.json, "agent-card.json")
-      .then((path) => path && reportSuccess(`Saved ${path}`), reportFailure);
+  const save = () => backend.saveContent(recording, view.json, "agent-card.json").then(confirmSaved, reportFailure);
   const actions = (
     <>
       <Button variant="quiet" icon={Copy} onClick={() => copyWholeJson(json)}>

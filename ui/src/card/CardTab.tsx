@@ -1,6 +1,7 @@
 import { RotateCw, Settings2 } from "lucide-react";
 import { type ReactNode, useCallback, useMemo, useState } from "react";
 import type { AgentView, CardView, Interface, Problem, RecordingId, Skill, Window } from "../backend";
+import { pageOf } from "../backend/pageOf";
 import { offerText } from "../composer/drafts";
 import { Attempts } from "../connection/Attempts";
 import { Diagnosis } from "../connection/Diagnosis";
@@ -10,7 +11,7 @@ import { EmptyState } from "../widgets/EmptyState";
 import { formatCount } from "../widgets/format";
 import { ProblemView } from "../widgets/ProblemView";
 import { SearchField } from "../widgets/SearchField";
-import { pageOf, VirtualList } from "../widgets/VirtualList";
+import { VirtualList } from "../widgets/VirtualList";
 import { connect } from "../workbench/navigation";
 import { useAgent } from "../workbench/useAgent";
 import { selectFrame, useView } from "../workbench/view";

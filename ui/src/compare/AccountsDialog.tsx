@@ -1,6 +1,7 @@
 import { RotateCw } from "lucide-react";
 import { useCallback, useState } from "react";
 import { type AccountComparison, backend, type ComparedRow, type RecordingId, type Window } from "../backend";
+import { pageOf } from "../backend/pageOf";
 import { useAnswer } from "../backend/useAnswer";
 import { Button } from "../widgets/Button";
 import { Dialog } from "../widgets/Dialog";
@@ -8,7 +9,7 @@ import { type Closable, showDialog } from "../widgets/DialogHost";
 import { EmptyState } from "../widgets/EmptyState";
 import { reportFailure } from "../widgets/Notices";
 import { ProblemView } from "../widgets/ProblemView";
-import { pageOf, VirtualList } from "../widgets/VirtualList";
+import { VirtualList } from "../widgets/VirtualList";
 import { NO_FILTER } from "../wire/filter";
 import { select } from "../workbench/view";
 import { ComparedRowView, DifferenceCount } from "./ComparedRowView";

@@ -1,8 +1,8 @@
 import { ChevronDown, FileCode, FileImage, FileText } from "lucide-react";
 import { backend, type RecordingId } from "../backend";
+import { confirmSaved } from "../share/saving";
 import { Button } from "../widgets/Button";
 import { Menu } from "../widgets/Menu";
-import { reportSuccess } from "../widgets/Notices";
 import { withProgress } from "../widgets/Progress";
 import { useView } from "../workbench/view";
 import type { FlowView } from "./charts";
@@ -16,7 +16,7 @@ export function ExportMenu({ recording, view }: { recording: RecordingId; view: 
       const { id } = await backend.attachFile(new File([await make(useView.getState().at)], filename));
       cancelled.throwIfAborted();
       const path = await backend.saveAttachment(id, filename);
-      if (path) reportSuccess(`Saved ${path}`);
+      confirmSaved(path);
     }
     return () => withProgress("Exporting the diagram…", save);
   }

@@ -1,7 +1,7 @@
 // The backend of an exported page: it answers the read-only queries from what is embedded. The commands that are
 // missing here belong to controls that `READ_ONLY` hides.
 
-import type { Page, Window } from "../backend";
+import { pageOf } from "../backend/pageOf";
 import type { backend as windowBackend } from "../backend/tauri";
 import { contentUrl, download, refusal, textPage, visibleJsonRows } from "./contents";
 import { contentBytes, embedded } from "./embedded";
@@ -10,11 +10,6 @@ import { advance, positionAt, step, stopAt } from "./stops";
 export const READ_ONLY = true;
 
 const at = (position: number | null) => stopAt(embedded().stops, position);
-
-function windowOnto<T>(all: T[], { first, count }: Window): Page<T> {
-  const start = Math.min(first ?? Math.max(0, all.length - count), all.length);
-  return { total: all.length, first: start, items: all.slice(start, start + count) };
-}
 
 export const backend = {
   onChange: () => () => {},
@@ -28,7 +23,7 @@ export const backend = {
     // The position is the one asked for, so that notes and frames between two stops can be reached.
     return { ...overview, position: Math.min(position ?? Infinity, overview.lastPosition), live: false };
   },
-  conversation: async (_, position, window) => windowOnto(at(position).conversation, window),
+  conversation: async (_, position, window) => pageOf(at(position).conversation, window),
   async rowOfTask(_, position, task) {
     const index = at(position).conversation.findIndex((row) => row.task === task && row.body.kind === "heading");
     return index < 0 ? null : index;
@@ -42,7 +37,7 @@ export const backend = {
 
   async timeline(_, position, window) {
     const { timeline } = at(position);
-    return { ...timeline, lanes: windowOnto(timeline.lanes.items, window) };
+    return { ...timeline, lanes: pageOf(timeline.lanes.items, window) };
   },
   positionAt: async (_, axis) => positionAt(embedded().stops, axis),
   step: async (_, position, stride, forward) => step(embedded().stops, position, stride, forward),
@@ -51,18 +46,18 @@ export const backend = {
   // A long recording has more steps than stops, so each step brings its own graph.
   flowGraph: async (_, position) =>
     embedded().steps.find(([step]) => step.message.position === position)?.[1] ?? at(position).graph,
-  flowSequence: async (_, position, window) => windowOnto(at(position).sequence, window),
+  flowSequence: async (_, position, window) => pageOf(at(position).sequence, window),
   async flowWaterfall(_, position, window) {
     const { waterfall } = at(position);
-    return { ...waterfall, rows: windowOnto(waterfall.rows.items, window) };
+    return { ...waterfall, rows: pageOf(waterfall.rows.items, window) };
   },
   async presentation(_, __, window) {
-    const page = windowOnto(embedded().steps, window);
+    const page = pageOf(embedded().steps, window);
     return { ...page, items: page.items.map(([step]) => step) };
   },
 
   contentUrl: (_, content) => contentUrl(content),
-  jsonRows: async (_, content, toggled, window) => windowOnto(visibleJsonRows(content, toggled), window),
+  jsonRows: async (_, content, toggled, window) => pageOf(visibleJsonRows(content, toggled), window),
   textPage: async (_, content, page) => textPage(content, page),
 
   // Saving gives no path: the browser tells where the file went.

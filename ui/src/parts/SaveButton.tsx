@@ -1,8 +1,9 @@
 import { Download } from "lucide-react";
 import { useTransition } from "react";
 import { backend, READ_ONLY } from "../backend";
+import { confirmSaved } from "../share/saving";
 import { IconButton } from "../widgets/Button";
-import { reportFailure, reportSuccess } from "../widgets/Notices";
+import { reportFailure } from "../widgets/Notices";
 import type { PartProps } from "./content";
 
 /** A URL part that has not been previewed is fetched first. */
@@ -12,7 +13,7 @@ export function SaveButton({ recording, part, className }: PartProps & { classNa
   async function save() {
     const content = part.content ?? (part.url && (await backend.fetchUrl(recording, part.url)));
     const path = content && (await backend.saveContent(recording, content, part.saveAs));
-    if (path) reportSuccess(`Saved ${path}`);
+    confirmSaved(path);
   }
 
   if (READ_ONLY && !part.content) return null;

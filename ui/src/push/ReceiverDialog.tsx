@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { backend, type ReceiverView } from "../backend";
 import { type Closable, showDialog } from "../widgets/DialogHost";
-import { Field, FormDialog, InputField, numberOrNull, textOrNull } from "../widgets/Form";
+import { Field, FormDialog, InputField, numberOrNull, PortField, textOrNull } from "../widgets/Form";
 import { reportFailure } from "../widgets/Notices";
 
 export function showReceiver(): void {
@@ -34,15 +34,7 @@ function ReceiverDialog({ settings, listening, onClose }: ReceiverView & Closabl
         </p>
       </Field>
       <InputField label="Listen address" placeholder="127.0.0.1" autoFocus value={host} onChange={setHost} />
-      <InputField
-        label="Port"
-        type="number"
-        min={1}
-        max={65535}
-        placeholder="Any free one"
-        value={port}
-        onChange={setPort}
-      />
+      <PortField label="Port" value={port} onChange={setPort} />
       <InputField
         label="Public URL"
         placeholder="The receiver’s own"

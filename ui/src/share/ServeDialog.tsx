@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { backend } from "../backend";
 import type { Closable } from "../widgets/DialogHost";
-import { Field, FormDialog, InputField, numberOrNull } from "../widgets/Form";
+import { Field, FormDialog, numberOrNull, PortField } from "../widgets/Form";
 import { Select } from "../widgets/Menu";
 import { reportSuccess } from "../widgets/Notices";
 import { FromField, type ScriptProps } from "./script";
@@ -32,16 +32,7 @@ export function ServeDialog({ recording, agents, latestAddress, onClose }: Scrip
       <Field name="Answer">
         <Select label="Answer" choices={PACES} value={instant} onChoose={setInstant} />
       </Field>
-      <InputField
-        label="Port"
-        type="number"
-        min={1}
-        max={65535}
-        placeholder="Any free one"
-        autoFocus
-        value={port}
-        onChange={setPort}
-      />
+      <PortField label="Port" autoFocus value={port} onChange={setPort} />
     </FormDialog>
   );
 }

@@ -1,6 +1,6 @@
 import type { OAuth } from "../backend";
 import { Fold } from "../widgets/Fold";
-import { InputField, numberOrNull } from "../widgets/Form";
+import { InputField, numberOrNull, PortField } from "../widgets/Form";
 import { Caution } from "./Caution";
 import { hostOf } from "./methods";
 import { SecretField } from "./SecretField";
@@ -42,11 +42,8 @@ export function OAuthFields({ oauth, fromCard, autoFocus, onEdit }: OAuthFieldsP
           )}
           <InputField label="Token URL" placeholder={placeholder} {...bind("tokenUrl")} />
           {oauth.flow === "authorizationCode" && (
-            <InputField
+            <PortField
               label="Redirect port"
-              type="number"
-              min={1}
-              max={65535}
               placeholder="Any free port"
               hint={`The browser comes back to http://127.0.0.1:${oauth.redirectPort ?? "PORT"}/callback`}
               value={String(oauth.redirectPort ?? "")}

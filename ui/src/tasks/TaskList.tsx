@@ -1,6 +1,7 @@
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import { useCallback } from "react";
 import { backend, type ListedTask, type RecordingId, type Window } from "../backend";
+import { pageOf } from "../backend/pageOf";
 import { useAnswer } from "../backend/useAnswer";
 import { Diagnosis } from "../connection/Diagnosis";
 import { IconButton } from "../widgets/Button";
@@ -8,7 +9,7 @@ import { EmptyState } from "../widgets/EmptyState";
 import { formatWhen, plural, shortId } from "../widgets/format";
 import { Select } from "../widgets/Menu";
 import { StatePill } from "../widgets/StatePill";
-import { pageOf, VirtualList } from "../widgets/VirtualList";
+import { VirtualList } from "../widgets/VirtualList";
 import { selectFrame } from "../workbench/view";
 import { setTaskQuery, useTaskQuery } from "./query";
 import { TaskFilters } from "./TaskFilters";

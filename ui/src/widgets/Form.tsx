@@ -120,6 +120,10 @@ export function InputField({ hint, ...input }: InputProps & { hint?: string }) {
   );
 }
 
+export function PortField(props: InputProps & { hint?: string }) {
+  return <InputField type="number" min={1} max={65535} placeholder="Any free one" {...props} />;
+}
+
 interface CheckboxProps {
   label: string;
   hint?: string | null;

@@ -192,12 +192,6 @@ export function VirtualList<T>(props: VirtualListProps<T>) {
   );
 }
 
-/** For a list whose rows are all at hand. */
-export function pageOf<T>(rows: T[], { first, count }: Window): Page<T> {
-  const start = first ?? Math.max(0, rows.length - count);
-  return { total: rows.length, first: start, items: rows.slice(start, start + count) };
-}
-
 function isAtEnd({ scrollTop, scrollHeight, clientHeight }: Element): boolean {
   return scrollTop >= scrollHeight - clientHeight - 1;
 }
