@@ -3,6 +3,7 @@
 import { convertFileSrc } from "@tauri-apps/api/core";
 import { getCurrentWebview } from "@tauri-apps/api/webview";
 import { type Attachment, type Change, type Content, commands, events, type RecordingId } from "./bindings";
+import { oncePerRound } from "./rounds";
 
 /** Whether this is an exported page, which can show a recording and can neither change it nor reach an agent. */
 export const READ_ONLY: boolean = false;
@@ -24,6 +25,12 @@ void events.changed.listen(({ payload }) => {
 /** Every call that fails throws a `Problem`. The `on…` functions return a function that unsubscribes. */
 export const backend = {
   ...commands,
+  // Several panes show something of each of these.
+  overview: oncePerRound(commands.overview),
+  task: oncePerRound(commands.task),
+  agent: oncePerRound(commands.agent),
+  agents: oncePerRound(commands.agents),
+  options: oncePerRound(commands.options),
 
   contentUrl(recording: RecordingId, content: Content): string {
     return schemeUrl("content", { recording, content });

@@ -2,6 +2,7 @@ import { useEffect, useState } from "react";
 import { backend, type Problem, type RecordingId } from ".";
 import { coalesce } from "./coalesce";
 import { asProblem } from "./problem";
+import { painted, withItsRound } from "./rounds";
 
 /** Whose changes make an answer stale. Null for an answer that never changes. */
 export type Source = RecordingId | typeof LIBRARY | null;
@@ -26,12 +27,12 @@ export function useAnswer<T>(ask: () => Promise<T>, source: Source = null): Answ
   useEffect(() => {
     const refresh = () =>
       enqueue(async () => {
-        await ask().then(
+        await withItsRound(ask()).then(
           (data) => setAnswer({ data }),
           (thrown) => setAnswer({ problem: asProblem(thrown) }),
         );
         // A second answer before the first is painted would be laid out for nothing, and delay that paint.
-        await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+        await painted();
       });
     refresh();
     if (source === null) return;

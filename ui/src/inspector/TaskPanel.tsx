@@ -15,11 +15,14 @@ import { StateDiagram } from "./StateDiagram";
 
 export function TaskPanel({ recording, task }: { recording: RecordingId; task: number }) {
   const at = useView((view) => view.at);
-  const askTask = useCallback(() => backend.task(recording, at, task), [recording, at, task]);
-  const { data: view, problem } = useAnswer(askTask, recording);
-  if (!view) return problem && <ProblemView problem={problem} />;
+  const askTask = useCallback(
+    async () => ({ view: await backend.task(recording, at, task), canAct: at === null && !READ_ONLY }),
+    [recording, at, task],
+  );
+  const { data, problem } = useAnswer(askTask, recording);
+  if (!data?.view) return problem && <ProblemView problem={problem} />;
 
-  const canAct = at === null && !READ_ONLY;
+  const { view, canAct } = data;
   // The actions name the task that is drawn, which for a moment may not be the one that was asked for.
   const act = (action: typeof backend.cancelTask) => () => action(recording, view.task).catch(reportFailure);
   return (

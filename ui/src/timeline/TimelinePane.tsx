@@ -31,7 +31,7 @@ export function TimelinePane({ recording, NoteEditor }: TimelinePaneProps) {
       backend.timeline(recording, at, { first: 0, count: 0 }),
       at === null ? null : backend.overview(recording, null),
     ]);
-    return { shown, axis, taskCount: (latest ?? shown).taskCount };
+    return { isAtEnd: at === null, shown, axis, taskCount: (latest ?? shown).taskCount };
   }, [recording, at]);
   const { data } = useAnswer(ask, recording);
 
@@ -44,7 +44,8 @@ export function TimelinePane({ recording, NoteEditor }: TimelinePaneProps) {
     taskCount = 0,
   } = data?.shown ?? {};
   const { length = 0, cursor = 0 } = data?.axis ?? {};
-  const fraction = at === null || length === 0 ? 1 : Math.min(1, (playhead ?? cursor) / length);
+  const isAtEnd = data?.isAtEnd ?? at === null;
+  const fraction = isAtEnd || length === 0 ? 1 : Math.min(1, (playhead ?? cursor) / length);
   return (
     <section className="timeline" aria-label="Timeline" style={{ "--cursor": `${fraction * 100}%` } as CSSProperties}>
       <div className="timeline-bar">
@@ -56,12 +57,12 @@ export function TimelinePane({ recording, NoteEditor }: TimelinePaneProps) {
         <button
           type="button"
           className="pill timeline-live"
-          data-tone={at !== null ? "accent" : live ? "red" : "grey"}
-          aria-pressed={at === null}
-          title={at === null ? "Showing the latest frame" : withKeys("Return to the latest frame", TRAVEL.live)}
+          data-tone={!isAtEnd ? "accent" : live ? "red" : "grey"}
+          aria-pressed={isAtEnd}
+          title={isAtEnd ? "Showing the latest frame" : withKeys("Return to the latest frame", TRAVEL.live)}
           onClick={TRAVEL.live.run}
         >
-          <span className={at === null ? "dot" : "dot dot-hollow"} />
+          <span className={isAtEnd ? "dot" : "dot dot-hollow"} />
           {READ_ONLY ? "End" : "Live"}
         </button>
       </div>
