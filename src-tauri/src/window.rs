@@ -24,9 +24,11 @@ fn draw_cheaply(webview: tauri::webview::PlatformWebview) {
     {
         settings.set_hardware_acceleration_policy(HardwareAccelerationPolicy::Never);
     }
-    // A field has the focus nearly always, so a blinking caret would never let the window rest.
+    // A field has the focus nearly always, so a blinking caret would never let the window rest. With blinking turned
+    // off, WebKitGTK looks at the caret in every frame; so it stays on, and takes a day.
     if let Some(settings) = gtk::Settings::default() {
-        settings.set_gtk_cursor_blink(false);
+        settings.set_gtk_cursor_blink(true);
+        settings.set_gtk_cursor_blink_time(24 * 60 * 60 * 1000);
     }
 }
 
