@@ -18,7 +18,9 @@ export function estimateHeight({ body }: Row): number {
   if (body.kind === "problem") return 80;
   if (body.kind !== "content") return ROW_HEIGHT;
   if (body.block.kind === "tiles") return 220;
-  return ROW_HEIGHT + (body.block.kind === "text" ? 20 * Math.floor(body.block.text.length / 100) : 0);
+  if (body.block.kind !== "text") return ROW_HEIGHT;
+  // Each match is a line on screen, of which the row has room for one.
+  return ROW_HEIGHT + 20 * ((body.block.text.match(/.{1,100}/g)?.length ?? 1) - 1);
 }
 
 function messageAuthor({ body }: Row): string | null {

@@ -78,7 +78,8 @@ impl Body {
     }
 
     fn add(&mut self, position: u32, part: Part, joins: bool) {
-        self.size += part.bytes().len();
+        let added = part.bytes().len();
+        self.size += added;
         let convention = Convention::of(&part).map(Box::new);
         match self.pieces.last_mut() {
             Some(last) if joins && part.continues(&last.part) && last.convention == convention => {
@@ -96,7 +97,7 @@ impl Body {
         if let Some(Piece { part, cuts, .. }) = self.pieces.last_mut()
             && let Some(text) = part.as_text()
         {
-            extend_cuts(text, cuts);
+            extend_cuts(text, text.len() - added, cuts);
         }
     }
 

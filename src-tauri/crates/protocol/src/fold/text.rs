@@ -3,54 +3,87 @@
 //! A cut depends only on the text before its limit, so it never moves when more arrives.
 
 /// The most bytes in a block.
-pub const BLOCK_BYTES: usize = 6 << 10;
+const BLOCK_BYTES: usize = 6 << 10;
+/// A block of Markdown can be five screens tall, and is laid out whole. So once a text has to be cut at all, it is cut
+/// within this many bytes wherever that changes nothing.
+const SHORT_BLOCK_BYTES: usize = 2 << 10;
 /// A table header or fence longer than this is not repeated on every block.
 const MAX_CARRY_BYTES: usize = 1 << 10;
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Cut {
     /// Where the next block starts.
     pub offset: usize,
     /// The Markdown that reopens a code fence or table that is open there.
     pub carry: String,
+    /// The cut was made once the text was longer than this.
+    limit: usize,
 }
 
-/// Adds the cuts that the text has become long enough for.
-pub fn extend_cuts(text: &str, cuts: &mut Vec<Cut>) {
+/// Adds the cuts that the text has become long enough for since it had `earlier_length`.
+pub fn extend_cuts(text: &str, mut earlier_length: usize, cuts: &mut Vec<Cut>) {
     loop {
-        let (start, carry) = cuts.last().map_or((0, ""), |cut| (cut.offset, cut.carry.as_str()));
-        if text.len() <= start + BLOCK_BYTES {
-            return;
-        }
-        let (length, carry) = cut(carry, &text[start..text.floor_char_boundary(start + BLOCK_BYTES)]);
-        cuts.push(Cut { offset: start + length, carry });
+        let first = Cut::default();
+        let last = cuts.last().unwrap_or(&first);
+        let passed = |bytes: usize| {
+            let limit = last.offset + bytes;
+            (earlier_length..text.len())
+                .contains(&limit)
+                .then(|| (limit, &text[last.offset..text.floor_char_boundary(limit)]))
+        };
+        let short = || {
+            let (limit, window) = passed(SHORT_BLOCK_BYTES).filter(|_| !cuts.is_empty())?;
+            Some((limit, (Breaks::of(&last.carry, window).clean?, String::new())))
+        };
+        let long = || passed(BLOCK_BYTES).map(|(limit, window)| (limit, best_cut(&last.carry, window)));
+        let Some((limit, (length, carry))) = short().or_else(long) else { return };
+        cuts.push(Cut { offset: last.offset + length, carry, limit: limit.max(last.limit) });
+        // The next block has not been looked at.
+        earlier_length = 0;
     }
 }
 
-/// How many cuts there were when the text had this length.
+/// The cuts that there were when the text had this length.
 pub fn cuts_within(cuts: &[Cut], length: usize) -> &[Cut] {
-    // A cut is made once the text passes the limit of the block before it.
-    let blocks_passed = 1 + cuts.partition_point(|cut| cut.offset + BLOCK_BYTES < length);
-    &cuts[..if length > BLOCK_BYTES { blocks_passed.min(cuts.len()) } else { 0 }]
+    &cuts[..cuts.partition_point(|cut| cut.limit < length)]
 }
 
-fn cut(carry: &str, window: &str) -> (usize, String) {
-    let mut open = Open::default();
-    carry.split_inclusive('\n').for_each(|line| open.read(line));
-    let (mut after_paragraph, mut after_line, mut length) = (None, None, 0);
-    for line in window.split_inclusive('\n').filter(|line| line.ends_with('\n')) {
-        open.read(line);
-        length += line.len();
-        after_line = Some(length);
-        if line.trim().is_empty() && open.fence.is_none() {
-            after_paragraph = Some(length);
-        }
-    }
-    if let Some(length) = after_paragraph {
+fn best_cut(carry: &str, window: &str) -> (usize, String) {
+    let Breaks { clean, after_paragraph, after_line, open } = Breaks::of(carry, window);
+    if let Some(length) = clean.or(after_paragraph) {
         return (length, String::new());
     }
     let after_word = || window.rfind(' ').map(|space| space + 1);
     (after_line.or_else(after_word).unwrap_or(window.len()), open.carry())
+}
+
+/// The last place of each kind at which a text can be cut.
+#[derive(Default)]
+struct Breaks<'a> {
+    /// Before a heading or a paragraph that cannot be part of a list or a quote above it.
+    clean: Option<usize>,
+    after_paragraph: Option<usize>,
+    after_line: Option<usize>,
+    open: Open<'a>,
+}
+
+impl<'a> Breaks<'a> {
+    fn of(carry: &'a str, window: &'a str) -> Self {
+        let (mut breaks, mut length) = (Self::default(), 0);
+        carry.split_inclusive('\n').for_each(|line| breaks.open.read(line));
+        for line in window.split_inclusive('\n').filter(|line| line.ends_with('\n')) {
+            breaks.open.read(line);
+            length += line.len();
+            breaks.after_line = Some(length);
+            if line.trim().is_empty() && breaks.open.fence.is_none() {
+                breaks.after_paragraph = Some(length);
+                if window[length..].starts_with(|first: char| first == '#' || first.is_alphabetic()) {
+                    breaks.clean = Some(length);
+                }
+            }
+        }
+        breaks
+    }
 }
 
 /// The constructs that a cut between lines can go through.

@@ -15,6 +15,8 @@ use crate::view::{
 
 /// More text than the largest window shows at once.
 const SCREENFUL_BYTES: usize = 24 << 10;
+/// A line takes about as much of a screen as this many bytes of running text.
+const LINE_BYTES: usize = 160;
 
 /// The part of `wanted` that falls in `count` rows from `first`, counted from there.
 fn overlap(wanted: &Range<u32>, first: u32, count: u32) -> Range<usize> {
@@ -30,7 +32,8 @@ fn rows_above_any_screen(rows: &[Row]) -> usize {
         if let RowBody::Content(content) = &row.body
             && let Block::Text(block) = &content.block
         {
-            bytes_below += block.text.len();
+            let lines = block.text.lines().filter(|line| !line.trim().is_empty());
+            bytes_below += lines.map(|line| line.len().max(LINE_BYTES)).sum::<usize>();
         }
         is_above
     };

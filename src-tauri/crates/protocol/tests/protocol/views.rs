@@ -1,6 +1,7 @@
 //! Text in blocks, JSON as a tree, file names, and the judging of endpoints.
 
 use lens_protocol::endpoint::{self, Flaw};
+use lens_protocol::fold::Fold;
 use lens_protocol::model::Part;
 use lens_protocol::view::{Block, JsonRow, RowBody, TextBlock, Window};
 use lens_protocol::{json_tree, media};
@@ -10,7 +11,14 @@ use serde_json::json;
 use crate::support::*;
 
 fn blocks<'a>(chunks: impl IntoIterator<Item = &'a str>) -> Vec<TextBlock> {
-    let fold = streamed(chunks.into_iter().enumerate().map(|(index, text)| chunk(text, index > 0))).fold();
+    blocks_at(&fold_of(chunks), u32::MAX)
+}
+
+fn fold_of<'a>(chunks: impl IntoIterator<Item = &'a str>) -> Fold {
+    streamed(chunks.into_iter().enumerate().map(|(index, text)| chunk(text, index > 0))).fold()
+}
+
+fn blocks_at(fold: &Fold, position: u32) -> Vec<TextBlock> {
     let text_of = |body| match body {
         RowBody::Content(row) => {
             if let Block::Text(block) = row.block {
@@ -22,7 +30,7 @@ fn blocks<'a>(chunks: impl IntoIterator<Item = &'a str>) -> Vec<TextBlock> {
         _ => None,
     };
     // The first is the user's message.
-    fold.at(u32::MAX).conversation(Window::ALL).items.into_iter().filter_map(|row| text_of(row.body)).skip(1).collect()
+    fold.at(position).conversation(Window::ALL).items.into_iter().filter_map(|row| text_of(row.body)).skip(1).collect()
 }
 
 proptest! {
@@ -30,13 +38,19 @@ proptest! {
 
     #[test]
     fn blocks_hold_the_whole_text_however_it_was_chunked(
-        runs in prop::collection::vec((prop::sample::select(vec!["word ", "語", "\n\n", "```\n", "| a |\n|---|\n", "🌷x"]), 1..900usize), 1..20),
+        runs in prop::collection::vec((prop::sample::select(vec!["word ", "語", "\n\n", "One.\n\n", "```\n", "| a |\n|---|\n", "🌷x"]), 1..900usize), 1..20),
     ) {
         let chunks: Vec<String> = runs.iter().map(|(piece, count)| piece.repeat(*count)).collect();
         let (whole, streamed) = (chunks.concat(), blocks(chunks.iter().map(String::as_str)));
         prop_assert_eq!(&streamed.iter().map(|block| block.text.as_str()).collect::<String>(), &whole);
         prop_assert!(streamed.iter().all(|block| (1..=6144).contains(&block.text.len())));
         prop_assert_eq!(streamed, blocks([whole.as_str()]));
+
+        let texts = |blocks: Vec<TextBlock>| blocks.into_iter().map(|block| block.text).collect::<Vec<_>>();
+        let (all, half) = (fold_of(chunks.iter().map(String::as_str)), chunks.len().div_ceil(2));
+        // The request and the response come before the chunks.
+        let at_half = 2 + half as u32;
+        prop_assert_eq!(texts(blocks_at(&all, at_half)), texts(blocks([chunks[..half].concat().as_str()])));
     }
 
     #[test]
@@ -45,6 +59,14 @@ proptest! {
         let components: Vec<_> = std::path::Path::new(&saved).components().collect();
         prop_assert!(matches!(components[..], [std::path::Component::Normal(_)]) && !saved.contains(['\\', ':', '\0']), "{}", saved);
     }
+}
+
+#[test]
+fn a_long_answer_is_cut_often_but_not_within_a_list() {
+    let section = format!("## Steps\n\n{}", "1. Do this.\n\n    It belongs to the step.\n\n".repeat(10));
+    assert_eq!(blocks([section.repeat(15).as_str()]).len(), 1);
+    let blocks = blocks([section.repeat(100).as_str()]);
+    assert!(blocks[1..].iter().all(|block| block.text.starts_with("## Steps") && block.text.len() <= 2048));
 }
 
 #[test]
