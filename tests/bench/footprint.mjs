@@ -1,9 +1,9 @@
 // What the app costs beside an empty Tauri window: the time to launch, memory, and CPU at rest.
 
 import { setTimeout as sleep } from "node:timers/promises";
-import { labelled } from "../support/window.mjs";
+import { labelled, openWindow } from "../support/window.mjs";
 import { MESSAGE } from "../support/workbench.mjs";
-import { EVENTS, repeat, scaledCount } from "./measure.mjs";
+import { EVENTS, repeat, scaledCount, using } from "./measure.mjs";
 import { record } from "./programs.mjs";
 import { addsAtMost, atMostTimes, count, megabytes, percent, printRow } from "./report.mjs";
 import { idleCpu, pss } from "./usage.mjs";
@@ -17,6 +17,9 @@ async function usableAt(address) {
   await new Promise((painted) => setTimeout(painted));
   return Date.now();
 }
+
+/** The driver would look for the address field only every 50 ms; `usableAt` looks in every frame. */
+const UNAWAITED = { ready: "html" };
 
 /** The first launch in new folders fills the webview's caches, so both windows are timed on later ones. */
 async function timeLaunches(app, args, ...watcher) {
@@ -32,7 +35,7 @@ async function launch(url) {
   const empty = await withEmptyWindow(async (app) =>
     timeLaunches(app, [await app.run(() => location.href)], () => window.paintedAt),
   );
-  const time = await withWindow([], async (app) => {
+  const time = await using(openWindow({ program: UNAWAITED }), async (app) => {
     await restartWith(app, file, copies);
     return timeLaunches(app, [], usableAt, labelled("Agent address"));
   });
