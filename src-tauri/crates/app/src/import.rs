@@ -168,6 +168,7 @@ pub fn import(
         inputs.into_iter().try_for_each(|input| input.carry_over(&file, position_of))
     })?;
     let session = Session::open(into, fingerprint_key, Arc::default())?;
-    session.store.cache_digest().map_err(|error| session.store.problem("write the recording", error))?;
+    let cached = session.store.cache_digest().and_then(|()| session.store.cache_search_text());
+    cached.map_err(|error| session.store.problem("write the recording", error))?;
     Ok(report)
 }

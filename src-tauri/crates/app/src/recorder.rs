@@ -1,7 +1,7 @@
 //! The one way into a recording: mask, store, and only then fold and tell whoever is watching.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Once, OnceLock};
 use std::time::Instant;
 
 use lens_client::FrameSink;
@@ -47,6 +47,7 @@ pub struct Store {
     pub changed: Arc<Notify>,
     /// Wakes the jobs that wait for something to be said.
     pub folded: Notify,
+    pub finished: Once,
 }
 
 enum Request {
@@ -90,6 +91,17 @@ impl Store {
         self.file.lock().set_digest(&digest)
     }
 
+    /// Leaves the file whole, once nothing more will be added to it.
+    pub fn finish(&self) {
+        self.finished.call_once(|| {
+            if self.source.get().is_some() && self.failure.get().is_none() {
+                // Without it, a search only takes longer.
+                let _ = self.cache_search_text();
+            }
+            self.file.lock().finish();
+        });
+    }
+
     /// Folds what other processes have added, and sees which of them are still at it.
     pub fn look_for_others(&self) -> Result<(), Error> {
         let stored = self.file.lock().last_frame()?.map_or(0, |(position, _)| position);
@@ -127,6 +139,7 @@ impl Store {
             }
             waiting.into_iter().for_each(|reply| reply.send(()).unwrap_or_default());
         }
+        self.finish();
     }
 }
 
@@ -150,7 +163,13 @@ impl DigestUpkeep {
 impl Recorder {
     pub fn start(store: Arc<Store>, mut listener: Box<dyn Listener>) -> Self {
         let (sender, requests) = mpsc::channel(QUEUED_READS);
-        std::thread::spawn(move || store.serve(requests, &mut *listener));
+        std::thread::spawn(move || {
+            // Under a flood this thread is never idle, and on two cores it would keep the webview from drawing. Only
+            // on Linux does a thread have a priority of its own; one that cannot be lowered does no other harm.
+            #[cfg(target_os = "linux")]
+            let _ = rustix::process::nice(5);
+            store.serve(requests, &mut *listener)
+        });
         Self(sender)
     }
 

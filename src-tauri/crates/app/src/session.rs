@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, Once};
 
 use bytes::Bytes;
 use lens_client::{Exchange, FrameSink};
@@ -89,6 +89,7 @@ impl Session {
             halt: CancellationToken::new(),
             changed,
             folded: Notify::new(),
+            finished: Once::new(),
         });
         store.look_for_others().map_err(|error| unreadable(path.unwrap_or(Path::new("memory")), error))?;
         Ok(Arc::new(Self {
@@ -147,7 +148,7 @@ impl Session {
         self.tracker.close();
         self.tracker.wait().await;
         self.recorder.settle().await;
-        self.store.file.lock().finish();
+        self.store.finish();
     }
 
     pub(crate) fn next_number(&self) -> u32 {

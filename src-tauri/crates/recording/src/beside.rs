@@ -1,6 +1,6 @@
-//! What a recording keeps beside its frames: the user's title, notes and captions, and a cached digest.
+//! What a recording keeps beside its frames: the user's title, notes and captions, and what is cached for the library.
 
-use lens_protocol::query::StepEdits;
+use lens_protocol::query::{SearchText, StepEdits};
 use lens_protocol::view::Digest;
 use rusqlite::OptionalExtension;
 
@@ -34,6 +34,15 @@ impl Recording {
 
     pub fn set_digest(&self, digest: &Digest) -> Result<(), Error> {
         self.set_meta("digest", Some(&serde_json::to_string(digest)?))
+    }
+
+    /// None also if it is in another release's form. Frames may have been added since it was made.
+    pub fn search_text(&self) -> Result<Option<SearchText>, Error> {
+        Ok(self.meta("text")?.and_then(|json| serde_json::from_str(&json).ok()))
+    }
+
+    pub fn set_search_text(&self, text: &SearchText) -> Result<(), Error> {
+        self.set_meta("text", Some(&serde_json::to_string(text)?))
     }
 
     pub fn step_edits(&self) -> Result<StepEdits, Error> {

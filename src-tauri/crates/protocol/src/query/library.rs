@@ -1,23 +1,40 @@
 //! What a list of recordings shows of one, and the text that a search goes through.
 
+use serde::{Deserialize, Serialize};
+
 use super::Moment;
 use crate::fold::records::EntryKind;
 use crate::model::PartContent;
-
 use crate::view::Digest;
 
-/// A text as the window shows it, with its chunks joined.
-pub struct Passage {
+/// Ends each passage, so that no phrase is found across two.
+pub const PASSAGE_END: char = '\0';
+
+/// The words of every message, artifact and problem, and the names of files, as the window shows them.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SearchText {
+    /// How many frames it was made from.
+    pub frames: u32,
     pub text: String,
-    /// How long it was at each position.
-    lengths: Vec<(u32, usize)>,
+    /// For each piece of the text, the position that brought it and the offset at which it ends.
+    pieces: Vec<(u32, usize)>,
 }
 
-impl Passage {
+impl SearchText {
     /// The position by which the text had reached this offset.
-    pub fn position_of(&self, offset: usize) -> u32 {
-        let reached = self.lengths.iter().find(|(_, length)| *length >= offset).or(self.lengths.last());
-        reached.map_or(0, |(position, _)| *position)
+    pub fn position_of(&self, offset: usize) -> Option<u32> {
+        self.pieces.get(self.pieces.partition_point(|(_, end)| *end < offset)).map(|(position, _)| *position)
+    }
+
+    fn add_whole(&mut self, position: u32, passage: &str) {
+        self.add_grown(&[(position, passage.len())], passage);
+    }
+
+    fn add_grown(&mut self, lengths: &[(u32, usize)], passage: &str) {
+        let start = self.text.len();
+        self.pieces.extend(lengths.iter().map(|(position, length)| (*position, start + length)));
+        self.text.push_str(passage);
+        self.text.push(PASSAGE_END);
     }
 }
 
@@ -46,37 +63,40 @@ impl Moment<'_> {
         }
     }
 
-    /// The words of every message, artifact and problem, and the names of files.
-    pub fn passages(&self) -> Vec<Passage> {
-        let mut passages = Vec::new();
+    pub fn search_text(&self) -> SearchText {
+        let mut found = SearchText { frames: self.position, ..SearchText::default() };
         for entry in self.threads().iter().flat_map(|thread| self.entries(thread)) {
-            let whole = |text: String| Passage { text, lengths: vec![(entry.position, 0)] };
             let body = match entry.kind {
                 EntryKind::Message { message, .. } => self.fold.messages[message].body,
                 EntryKind::Artifact(artifact) => {
                     let artifact = &self.fold.artifacts[artifact];
-                    passages.extend(artifact.name.at(self.position).cloned().map(whole));
+                    if let Some(name) = artifact.name.at(self.position) {
+                        found.add_whole(entry.position, name);
+                    }
                     self.shown_body(artifact)
                 }
                 EntryKind::Problem(problem) => {
-                    passages.push(whole(self.fold.problems[problem].to_string()));
+                    found.add_whole(entry.position, &self.fold.problems[problem].to_string());
                     continue;
                 }
                 EntryKind::State(_) => continue,
             };
             for piece in self.fold.bodies[body].pieces_at(self.position) {
-                let text = match &piece.part.content {
-                    PartContent::Text(text) | PartContent::Url(text) => Some(text.clone()),
+                match &piece.part.content {
+                    PartContent::Text(text) => found.add_grown(&piece.lengths.0, text),
+                    PartContent::Url(url) => found.add_whole(piece.since(), url),
                     // Written out again, so that what Python sent as escapes can be found as characters.
                     PartContent::Data(json) | PartContent::Unknown(json) => {
-                        serde_json::to_string(&crate::json::Expanded::new(json)).ok()
+                        let text = serde_json::to_string(&crate::json::Expanded::new(json)).unwrap_or_default();
+                        found.add_whole(piece.since(), &text);
                     }
-                    PartContent::File(_) => None,
-                };
-                let texts = text.into_iter().chain(piece.part.filename.clone());
-                passages.extend(texts.map(|text| Passage { text, lengths: piece.lengths.0.clone() }));
+                    PartContent::File(_) => {}
+                }
+                if let Some(name) = &piece.part.filename {
+                    found.add_whole(piece.since(), name);
+                }
             }
         }
-        passages
+        found
     }
 }

@@ -21,7 +21,7 @@ mod wire;
 
 pub use content::{ContentSource, SavedPart};
 pub use flow::{Span, StepEdits};
-pub use library::Passage;
+pub use library::{PASSAGE_END, SearchText};
 pub use outcome::{Outcome, TaskProgress, TaskRef};
 pub use summary::*;
 pub use turns::Turn;

@@ -66,7 +66,7 @@ fn show(mut frames: Vec<Frame>) {
             moment.overview(),
             moment.conversation(Window::ALL),
             moment.timeline(Window::ALL),
-            moment.passages(),
+            moment.search_text(),
         );
         let _ = (
             moment.flow_graph(),
