@@ -35,6 +35,8 @@ pub struct Splitter {
     pending: BytesMut,
     /// How much of `pending` is known to hold no cut, which keeps a huge event linear.
     scanned: usize,
+    /// How much of it is known to be white space, which keeps a long run of blank lines linear.
+    blank: usize,
 }
 
 impl Splitter {
@@ -45,7 +47,7 @@ impl Splitter {
             true => Framing::Undecided { labelled_sse },
             false => Framing::Whole,
         };
-        Self { framing, pending: BytesMut::new(), scanned: 0 }
+        Self { framing, pending: BytesMut::new(), scanned: 0, blank: 0 }
     }
 
     pub fn push(&mut self, bytes: &[u8]) {
@@ -67,7 +69,7 @@ impl Splitter {
             Framing::Json | Framing::JsonLines => self.end_of_json_line(),
             Framing::Undecided { .. } | Framing::Whole => None,
         }?;
-        self.scanned = 0;
+        (self.scanned, self.blank) = (0, 0);
         Some(self.pending.split_to(end).freeze())
     }
 
@@ -82,11 +84,19 @@ impl Splitter {
         (!self.pending.is_empty()).then(|| (kind, self.pending.freeze()))
     }
 
-    fn decide(&self, labelled_sse: bool) -> Option<Framing> {
+    /// Where what is pending begins, after any byte-order mark and white space.
+    fn start(&mut self) -> usize {
+        let from = self.blank.max(self.pending.len() - without_bom(&self.pending).len());
+        self.blank = self.pending.len() - self.pending[from..].trim_ascii_start().len();
+        self.blank
+    }
+
+    fn decide(&mut self, labelled_sse: bool) -> Option<Framing> {
         if b"\xEF\xBB\xBF".starts_with(&self.pending) {
             return None;
         }
-        let start = without_bom(&self.pending).trim_ascii_start();
+        let start = self.start();
+        let start = &self.pending[start..];
         match start.first()? {
             b'{' => Some(Framing::Json),
             b'<' => Some(Framing::Whole),
@@ -116,18 +126,12 @@ impl Splitter {
     }
 
     fn end_of_json_line(&mut self) -> Option<usize> {
-        while let Some(offset) = memchr::memchr(b'\n', &self.pending[self.scanned..]) {
-            self.scanned += offset + 1;
-            let line = without_bom(&self.pending[..self.scanned]).trim_ascii_end();
-            if line.is_empty() {
-                continue;
-            }
-            let is_lines = self.framing == Framing::JsonLines || line.ends_with(b"}");
-            self.framing = if is_lines { Framing::JsonLines } else { Framing::Whole };
-            return is_lines.then_some(self.scanned);
-        }
+        let from = self.scanned.max(self.start());
         self.scanned = self.pending.len();
-        None
+        let end = from + memchr::memchr(b'\n', &self.pending[from..])? + 1;
+        let is_lines = self.framing == Framing::JsonLines || self.pending[..end].trim_ascii_end().ends_with(b"}");
+        self.framing = if is_lines { Framing::JsonLines } else { Framing::Whole };
+        is_lines.then_some(end)
     }
 }
 

@@ -59,3 +59,11 @@ proptest! {
         prop_assert_eq!(payloads, events.iter().map(|lines| lines.join("\n").into_bytes()).collect::<Vec<_>>());
     }
 }
+
+/// Looking again at all that is blank, for each read or each line, would take hours.
+#[test]
+fn a_million_blank_lines_go_with_the_event_after_them() {
+    let event = format!("{}{{}}\n", "\n".repeat(1_000_000));
+    let frames = frames("application/json", event.repeat(2).as_bytes(), &[16]);
+    assert!(frames == [event.clone(), event]);
+}
