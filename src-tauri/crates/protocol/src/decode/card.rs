@@ -3,7 +3,7 @@
 use super::Reader;
 use crate::dialect::{Binding, Version, interface_label};
 use crate::json::{Json, why_invalid};
-use crate::limits::MAX_CARD_BYTES;
+use crate::limits::{MAX_CARD_BYTES, MAX_CARD_ENTRIES};
 use crate::rules;
 use crate::view::{Capabilities, Card, Extension, Interface, Provider, Skill};
 
@@ -32,11 +32,25 @@ pub fn read_card(reader: &mut Reader, text: &[u8]) -> Result<Card, String> {
         };
         return Err(format!("It is JSON, but not an A2A card, which has a name and skills or an endpoint.{holds}"));
     }
+    if has_too_many_entries(&json) {
+        return Err(format!("It is over the limit of {MAX_CARD_ENTRIES} interfaces or security schemes for a card."));
+    }
     reader.open(text);
     let mut card = reader.card(&json);
     card.ask_for_required_scopes();
     reader.judge_card(&json, &card);
     Ok(card)
+}
+
+fn has_too_many_entries(card: &Json<'_>) -> bool {
+    let lists =
+        ["supportedInterfaces", "additionalInterfaces", "interfaces", "securitySchemes"].map(|name| card.get(name));
+    let from_0_1 = card.get("authentication").and_then(|authentication| authentication.get("schemes"));
+    lists
+        .into_iter()
+        .chain([from_0_1])
+        .flatten()
+        .any(|list| list.items().len().max(list.members().len()) > MAX_CARD_ENTRIES)
 }
 
 /// Other protocols publish manifests under the same file names, with a name and a URL too.

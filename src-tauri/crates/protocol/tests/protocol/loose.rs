@@ -1,5 +1,6 @@
 //! Agents that get the wire wrong are read all the same, and each fault is named.
 
+use lens_protocol::decode::{Reader, read_card};
 use lens_protocol::frame::{FrameKind, RequestHead};
 use serde_json::{Value, json};
 
@@ -124,4 +125,19 @@ fn artifacts_of_0_1_that_share_an_index_are_joined_or_kept_apart_as_they_say() {
     let stored = json!({ "id": "t1", "status": { "state": "completed" }, "artifacts": [artifact("Tu", false), artifact("lip", true), artifact("Rose", false)] });
     let shown = answered("tasks/send", &json!({ "result": stored }).to_string());
     assert_eq!((all(&shown["tasks"], "text"), rules(&shown)), (vec!["Tulip", "Rose"], vec![]));
+}
+
+#[test]
+fn a_card_with_over_a_thousand_interfaces_or_schemes_is_refused() {
+    let refusal = |name: &str, list: Value| {
+        let card = json!({ "name": "Many", "skills": [], name: list });
+        read_card(&mut Reader::default(), card.to_string().as_bytes()).err()
+    };
+    let over = "It is over the limit of 1000 interfaces or security schemes for a card.";
+    for (count, due) in [(1000, None), (1001, Some(over))] {
+        let interfaces = (0..count).map(|port| json!({ "url": format!("{ADDRESS}:{port}") })).collect();
+        let schemes = (0..count).map(|name| (name.to_string(), json!({}))).collect();
+        assert_eq!(refusal("additionalInterfaces", interfaces).as_deref(), due);
+        assert_eq!(refusal("securitySchemes", schemes).as_deref(), due);
+    }
 }
