@@ -3,6 +3,8 @@
 mod data;
 mod excerpt;
 
+use std::collections::HashMap;
+
 pub use data::same_json;
 use excerpt::excerpts;
 use sha2::{Digest, Sha256};
@@ -33,12 +35,11 @@ impl Comparable {
 
 /// Tasks with the same title go together, in order; then the rest do.
 fn pair_tasks<'o>(left: &'o [Outline], right: &'o [Outline]) -> Vec<Pair<&'o Outline>> {
-    let mut unpaired: Vec<_> = right.iter().collect();
-    let mut namesake = |task: &Outline| {
-        unpaired.iter().position(|other| other.title == task.title).map(|index| unpaired.remove(index))
-    };
+    let (mut unpaired, mut by_title): (Vec<_>, HashMap<_, Vec<_>>) = (right.iter().map(Some).collect(), HashMap::new());
+    right.iter().enumerate().rev().for_each(|(index, task)| by_title.entry(&task.title).or_default().push(index));
+    let mut namesake = |task: &'o Outline| unpaired[by_title.get_mut(&task.title)?.pop()?].take();
     let mut pairs: Vec<_> = left.iter().map(|task| [Some(task), namesake(task)]).collect();
-    let mut unpaired = unpaired.into_iter();
+    let mut unpaired = unpaired.into_iter().flatten();
     pairs.iter_mut().filter(|[_, other]| other.is_none()).for_each(|[_, other]| *other = unpaired.next());
     pairs.extend(unpaired.map(|task| [None, Some(task)]));
     pairs

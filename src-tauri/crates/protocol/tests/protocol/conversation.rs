@@ -1,5 +1,6 @@
 //! What the fold makes of the many ways in which agents say the same thing.
 
+use lens_protocol::compare::Comparable;
 use lens_protocol::frame::FrameKind;
 use lens_protocol::query::Present;
 use lens_protocol::view::{Connection, Millis, Stride, TargetKind, Window};
@@ -208,4 +209,19 @@ fn playback_keeps_the_recorded_pace_and_can_skip_a_silence() {
         (steps(Stride::State, true), steps(Stride::State, false), steps(Stride::Event, true)),
         ([3, 6, 7], [0, 3, 4], [1, 5, 7])
     );
+}
+
+#[test]
+fn tasks_are_compared_with_their_namesakes_in_order_and_then_with_what_is_left() {
+    let asked = |titles: &[&str]| {
+        let mut script = Script::default();
+        for title in titles {
+            script.stream(title, None);
+        }
+        Comparable::of(&script.fold().at(u32::MAX))
+    };
+    let rows = asked(&["a", "b", "a"]).compare(&asked(&["c", "a", "d", "a"]));
+    let partners = rows.into_iter().filter(|row| row.label == "Task").map(|row| row.right.unwrap().position);
+    // Each task is two frames long.
+    assert_eq!(partners.collect::<Vec<_>>(), [3, 1, 7, 5]);
 }
