@@ -1,7 +1,9 @@
 use lens_protocol::frame::{EndReason, Ending, Frame, FrameKind, RequestHead, ResponseHead};
+use lens_recording::interchange::{self, HarWriter};
 use lens_recording::{Masker, Recording};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
+use serde_json::json;
 
 fn request(url: &str, headers: &[(&str, &str)]) -> Frame {
     let headers = headers.iter().map(|&(name, value)| (name.into(), value.into())).collect();
@@ -42,6 +44,29 @@ fn a_fingerprint_tells_equal_secrets_and_depends_on_the_key() {
     assert_eq!(fingerprint(b"a", "one"), fingerprint(b"a", "Bearer one"));
     assert_ne!(fingerprint(b"a", "one"), fingerprint(b"a", "two"));
     assert_ne!(fingerprint(b"a", "one"), fingerprint(b"b", "one"));
+}
+
+fn imported(file: &[u8]) -> Vec<Frame> {
+    interchange::import(file, "file", 0, Masker::new(b"key")).unwrap().frames
+}
+
+#[test]
+fn a_saved_stream_keeps_its_events_through_a_har_file() {
+    let [first, second] = ["WORKING", "COMPLETED"]
+        .map(|state| json!({ "task": { "id": "t", "status": { "state": format!("TASK_STATE_{state}") } } }));
+    for file in [format!("{first}\n{second}\n"), format!("data: {first}\n\ndata: {second}\n\n")] {
+        let (frames, mut har) = (imported(file.as_bytes()), HarWriter::default());
+        frames.iter().for_each(|frame| har.push(frame.clone()));
+        assert_eq!((frames.len(), imported(&har.finish())), (4, frames));
+    }
+}
+
+#[test]
+fn an_exchange_in_a_har_file_lasts_a_year_at_most() {
+    let request = json!({ "method": "POST", "url": "http://agent.example/message:send" });
+    let entry = json!({ "startedDateTime": "1970-01-01T00:00:00Z", "time": 1e300, "request": request });
+    let frames = imported(json!({ "log": { "entries": [entry] } }).to_string().as_bytes());
+    assert_eq!(frames.iter().map(|frame| frame.time).collect::<Vec<_>>(), [0, 31_536_000_000_000]);
 }
 
 proptest! {

@@ -43,6 +43,9 @@ pub struct Own {
     pub ending: Option<Ending>,
     /// For each body or event, the microseconds since the request.
     pub times: Vec<i64>,
+    /// The length of each event. Those of a saved stream have nothing between them to be cut at.
+    #[serde(default)]
+    pub events: Vec<u32>,
     /// The request's, whose fingerprints cannot be worked out from asterisks.
     #[serde(default)]
     pub masks: Vec<Mask>,

@@ -41,6 +41,7 @@ impl HarWriter {
                     context: head.context.clone(),
                     ending: None,
                     times: Vec::new(),
+                    events: Vec::new(),
                     masks: frame.masks.clone(),
                 }),
                 ..Entry::default()
@@ -69,6 +70,7 @@ impl HarWriter {
             FrameKind::Body | FrameKind::Event => {
                 body.extend_from_slice(&frame.bytes);
                 own.times.push(micros);
+                own.events.extend((frame.kind == FrameKind::Event).then_some(frame.bytes.len() as u32));
             }
             FrameKind::End(ending) => own.ending = Some(*ending),
         }

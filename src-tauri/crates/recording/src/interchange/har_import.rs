@@ -10,6 +10,9 @@ use super::har::{Common, Entry, Har, Own};
 use super::{Imported, cut};
 use crate::Masker;
 
+/// A year. A file can claim any duration, and sums of them must not overflow.
+const LONGEST_MICROS: i64 = 365 * 24 * 3600 * 1_000_000;
+
 struct Exchange {
     number: u32,
     start: i64,
@@ -34,7 +37,7 @@ fn exchange(number: u32, entry: Entry, connects_first: bool) -> Result<Exchange,
         .started_date_time
         .parse()
         .map_err(|error| format!("Entry {number} has no startedDateTime that can be read: {error}."))?;
-    let micros = |millis: Option<f64>| (millis.unwrap_or_default().max(0.0) * 1000.0) as i64;
+    let micros = |millis: Option<f64>| ((millis.unwrap_or_default() * 1000.0) as i64).clamp(0, LONGEST_MICROS);
     let before_start = if connects_first { micros(entry.timings.connect) + micros(entry.timings.ssl) } else { 0 };
     let total = (micros(entry.time) - before_start).max(0);
     let mut received = response.content.into_bytes()?;
@@ -97,6 +100,13 @@ pub fn read(har: Har, masker: &mut Masker) -> Result<Imported, String> {
     Ok(imported)
 }
 
+/// None unless the lengths add up to the body, which somebody may have edited.
+fn events_of(mut body: &[u8], lengths: &[u32]) -> Option<Vec<(FrameKind, Bytes)>> {
+    let event = |&length: &u32| Some((FrameKind::Event, Bytes::copy_from_slice(body.split_off(..length as usize)?)));
+    let events = lengths.iter().map(event).collect::<Option<_>>()?;
+    body.is_empty().then_some(events)
+}
+
 impl Exchange {
     /// HAR has no time for each event, so unless the file is our own they all get the time of the last byte.
     fn add_frames(self, streams: bool, frames: &mut Vec<Frame>) {
@@ -104,16 +114,18 @@ impl Exchange {
         let (mut latest, mut masks) = (0, self.own.as_ref().map(|own| own.masks.clone()).unwrap_or_default());
         // Frames are sorted by time afterwards, so within an exchange it must not run backwards.
         let mut add = |after: i64, kind, bytes: Bytes| {
-            latest = after.max(latest);
+            latest = after.clamp(latest, LONGEST_MICROS);
             frames.push(Frame {
                 masks: std::mem::take(&mut masks),
-                ..Frame::new(self.number, self.start.saturating_add(latest), kind, bytes)
+                ..Frame::new(self.number, self.start + latest, kind, bytes)
             });
         };
         let content_type =
             self.response.as_ref().and_then(|head| header(&head.headers, "content-type")).unwrap_or_default();
         let succeeded = self.response.as_ref().is_none_or(|head| head.status < 300);
-        let pieces = cut(&self.received, succeeded && (streams || content_type.contains("event-stream")), content_type);
+        let is_stream = succeeded && (streams || content_type.contains("event-stream"));
+        let recorded = self.own.as_ref().and_then(|own| events_of(&self.received, &own.events));
+        let pieces = recorded.unwrap_or_else(|| cut(&self.received, is_stream, content_type));
         let reason = if self.response.is_some() { EndReason::Closed } else { EndReason::NoConnection };
         let (ending, times) =
             self.own.map_or((Some(Ending::new(reason, "")), Vec::new()), |own| (own.ending, own.times));
