@@ -117,7 +117,7 @@ struct Notes<N> {
 }
 
 async fn take_notes(mut queue: mpsc::UnboundedReceiver<Report>, notebook: impl Notebook) {
-    let mut notes = Notes { notebook, pending: HashMap::new(), noted: HashMap::new(), frames: Vec::new() };
+    let mut notes = Notes::new(notebook);
     let (mut reports, mut finished) = (Vec::new(), None);
     while finished.is_none() && queue.recv_many(&mut reports, PIECES_AT_ONCE).await > 0 {
         for report in reports.drain(..) {
@@ -137,6 +137,10 @@ async fn take_notes(mut queue: mpsc::UnboundedReceiver<Report>, notebook: impl N
 }
 
 impl<N: Notebook> Notes<N> {
+    fn new(notebook: N) -> Self {
+        Self { notebook, pending: HashMap::new(), noted: HashMap::new(), frames: Vec::new() }
+    }
+
     fn note(&mut self, exchange: u64, time: i64, seen: Seen) {
         match seen {
             Seen::Request(head) => {
@@ -206,9 +210,11 @@ impl<N: Notebook> Notes<N> {
             pending.sent.freeze(),
         ));
         self.noted.insert(exchange, Noted { reading, expects_stream, decoder: Decoder::new(&mut Vec::new()) });
-        if let Some((time, head, _)) = pending.response {
+        if let Some((time, head, decoder)) = pending.response {
             self.add(exchange, time, Seen::Response(head));
             self.add(exchange, time, Seen::Received(pending.received.freeze()));
+            // What was held is decoded already, and what is still to come is not.
+            self.noted.get_mut(&exchange)?.decoder = decoder;
         }
         self.add(exchange, time, seen);
         Some(())
@@ -246,4 +252,49 @@ impl<N: Notebook> Notes<N> {
 fn is_call_like(pending: &Pending) -> bool {
     let start = &pending.sent[..pending.sent.len().min(256)];
     String::from_utf8_lossy(start).contains("jsonrpc") && !pending.head.url.contains("/mcp")
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+
+    struct AdmitsAll;
+
+    impl FrameSink for AdmitsAll {
+        async fn deliver(&self, _: Vec<Frame>) {}
+    }
+
+    impl Notebook for AdmitsAll {
+        fn admit(&self, _: &RequestHead) -> Option<u32> {
+            Some(1)
+        }
+    }
+
+    #[test]
+    fn a_compressed_task_is_decoded_to_its_end_though_it_is_known_for_a2a_sooner() {
+        let task = r#"{"id":"t","status":{"state":"TASK_STATE_WORKING"}}"#;
+        let mut gzip = flate2::write::GzEncoder::new(Vec::new(), Default::default());
+        gzip.write_all(task.as_bytes()).unwrap();
+        let mut compressed = Bytes::from(gzip.finish().unwrap());
+        let checksum = compressed.split_off(compressed.len() - 8);
+        let request =
+            RequestHead { method: "GET".into(), url: "http://agent.example/tasks/t".into(), ..Default::default() };
+        let headers = [("content-type", "application/json"), ("content-encoding", "gzip")];
+        let headers = headers.map(|(name, value)| (name.into(), value.into())).into();
+
+        let mut notes = Notes::new(AdmitsAll);
+        for seen in [
+            Seen::Request(request.into()),
+            Seen::AllSent,
+            Seen::Response(ResponseHead { status: 200, headers }),
+            Seen::Received(compressed),
+            Seen::Received(checksum),
+            Seen::End(Ending::new(EndReason::Closed, "")),
+        ] {
+            notes.note(1, 0, seen);
+        }
+        assert_eq!((&notes.frames[2].kind, &notes.frames[2].bytes[..]), (&FrameKind::Body, task.as_bytes()));
+    }
 }
