@@ -78,7 +78,8 @@ impl Receiver {
             ..Default::default()
         };
         tokio::spawn(async move {
-            while let Some(delivery) = hook.deliveries.recv().await {
+            // The receiver outlives a recording that is closed, and must not keep it in memory.
+            while let Some(Some(delivery)) = session.store.halt.run_until_cancelled(hook.deliveries.recv()).await {
                 record(&session, context.clone(), &hook_url, delivery).await;
             }
         });
@@ -107,5 +108,25 @@ async fn record(session: &Session, context: RequestContext, url: &str, delivery:
     if !session.store.halt.is_cancelled() && session.note_exchange(session.next_number(), frames).await.is_ok() {
         // The agent may have hung up.
         let _ = stored.send(());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::types::AgentOptions;
+    use crate::{Job, Reference};
+
+    #[tokio::test]
+    async fn a_hook_lets_go_of_its_recording_once_that_is_closed() {
+        let (session, receiver) = (Session::scratch().unwrap(), Receiver::new(&Default::default()).unwrap());
+        let options = AgentOptions { without_card: true, ..Default::default() };
+        let never_called = Reference::new("localhost", options, Default::default()).unwrap();
+        let link = Link::connect(&Job::start(&session, None), &never_called).await.unwrap();
+        receiver.hook(&session, &link).await.unwrap();
+        assert_eq!(Arc::strong_count(&session), 2);
+        session.close().await;
+        tokio::task::yield_now().await;
+        assert_eq!(Arc::strong_count(&session), 1);
     }
 }
