@@ -9,6 +9,8 @@ use clap::{ArgAction, Args, Parser, Subcommand, ValueEnum};
 use lens_protocol::dialect::{Binding, Version};
 use lens_protocol::model::TaskState;
 
+pub const OUTPUT_VARIABLE: &str = "A2ACLI_OUTPUT";
+
 /// Talk to A2A agents, record what is said, and read recordings.
 #[derive(Parser)]
 #[command(name = "a2a-lens", version, disable_version_flag = true)]
@@ -16,7 +18,7 @@ pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
     /// How to print results
-    #[arg(short, long, global = true, value_enum, default_value = "text", env = "A2ACLI_OUTPUT")]
+    #[arg(short, long, global = true, value_enum, default_value = "text", env = OUTPUT_VARIABLE)]
     pub output: Format,
     /// Print the version
     #[arg(short, long, short_alias = 'V', action = ArgAction::Version)]

@@ -6,7 +6,7 @@ use lens_protocol::decode::error_name;
 use lens_protocol::problem::{Fix, Problem, ProblemKind};
 use serde_json::json;
 
-use crate::args::Format;
+use crate::args::{Format, OUTPUT_VARIABLE};
 use crate::text::{Page, print};
 
 /// The specification's code for the failure, and its exit code.
@@ -78,14 +78,19 @@ pub fn report(problem: &Problem, format: Format) -> ExitCode {
     exit_code.into()
 }
 
+/// For arguments that could not be parsed. The flag outranks the environment.
+fn asks_for_json(words: &[String], in_environment: Option<&str>) -> bool {
+    let flagged = words.iter().enumerate().rev().find_map(|(index, word)| match word.as_str() {
+        "-o" | "--output" => words.get(index + 1).map(String::as_str),
+        word => word.strip_prefix("--output=").or(word.strip_prefix("-o")),
+    });
+    flagged.or(in_environment) == Some("json")
+}
+
 /// Also prints help and the version, which clap delivers as errors.
 pub fn report_usage(error: &clap::Error) -> ExitCode {
-    // The arguments could not be parsed, so whether JSON was asked for has to be read off them.
     let words: Vec<_> = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
-    let joined = format!("{} ", words.join(" "));
-    if error.use_stderr()
-        && [" -o json ", " -ojson ", " --output json ", " --output=json "].iter().any(|flag| joined.contains(flag))
-    {
+    if error.use_stderr() && asks_for_json(&words, std::env::var(OUTPUT_VARIABLE).ok().as_deref()) {
         let text = error.to_string();
         let message = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
         print_error_object("A2ACLI_ERR_USAGE", message.into(), Some("Run it with --help."), None);
@@ -93,4 +98,23 @@ pub fn report_usage(error: &clap::Error) -> ExitCode {
     // There is nowhere to report a failure to report.
     let _ = error.print();
     (error.exit_code() as u8).into()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_usage_error_is_json_if_the_flag_or_else_the_environment_says_so() {
+        for (line, in_environment, due) in [
+            ("send --bad -o json", None, true),
+            ("send -ojson", None, true),
+            ("--output json send", None, true),
+            ("send --output=json", Some("text"), true),
+            ("send --bad", Some("json"), true),
+            ("send -o text", Some("json"), false),
+            ("send json", None, false),
+        ] {
+            let words: Vec<_> = line.split(' ').map(String::from).collect();
+            assert_eq!(super::asks_for_json(&words, in_environment), due, "{line}");
+        }
+    }
 }
