@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use lens_app::types::RecordingId;
-use lens_app::{Lens, Session};
+use lens_app::{Lens, Permit, Session};
 use lens_protocol::problem::Problem;
 use tauri::AppHandle;
 use tauri_plugin_dialog::DialogExt;
@@ -38,7 +38,7 @@ pub async fn export(
     lens: &Lens,
     recording: &RecordingId,
     extension: &str,
-    make: impl FnOnce(&Session) -> Result<Vec<u8>, Problem>,
+    make: impl FnOnce(&Session, &Permit) -> Result<Vec<u8>, Problem>,
 ) -> Result<Option<PathBuf>, Problem> {
     let Some(path) = choose_file(app, &lens.file_name(recording, extension)).await else { return Ok(None) };
     tokio::task::block_in_place(|| lens.export(recording, &path, make)).map(|()| Some(path))

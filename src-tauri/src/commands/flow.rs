@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use lens_app::Permit;
 use lens_app::page::{PageContents, PageOptions};
 use lens_app::types::{CaptureView, Connected, ProgramOutput, RecordingId};
 use lens_protocol::view::{Diagram, FlowGraph, FlowMessage, Page, Step, StepEdit, Waterfall, Window};
@@ -151,7 +152,7 @@ pub async fn stop_capture(lens: Lens<'_>, capture: String) -> Outcome<()> {
 #[tauri::command]
 #[specta::specta]
 pub async fn export_otlp(app: AppHandle, lens: Lens<'_>, recording: RecordingId) -> Outcome<Option<PathBuf>> {
-    dialogs::export(&app, &lens, &recording, "otlp.json", |session| Ok(session.otlp())).await
+    dialogs::export(&app, &lens, &recording, "otlp.json", |session, _| Ok(session.otlp())).await
 }
 
 #[tauri::command]
@@ -163,7 +164,7 @@ pub async fn send_otlp(lens: Lens<'_>, recording: RecordingId, collector: String
 #[tauri::command]
 #[specta::specta]
 pub async fn page_contents(lens: Lens<'_>, recording: RecordingId, options: PageOptions) -> Outcome<PageContents> {
-    block_in_place(|| Ok(lens.session(&recording)?.web_page(PAGE_TEMPLATE, options)?.contents))
+    block_in_place(|| Ok(lens.session(&recording)?.web_page(PAGE_TEMPLATE, options, &Permit::default())?.contents))
 }
 
 /// Asks where to save. Returns the path, or null if the user backed out.
@@ -175,8 +176,8 @@ pub async fn export_page(
     recording: RecordingId,
     options: PageOptions,
 ) -> Outcome<Option<PathBuf>> {
-    dialogs::export(&app, &lens, &recording, "html", |session| {
-        Ok(session.web_page(PAGE_TEMPLATE, options)?.html.into())
+    dialogs::export(&app, &lens, &recording, "html", |session, permit| {
+        Ok(session.web_page(PAGE_TEMPLATE, options, permit)?.html.into())
     })
     .await
 }

@@ -9,8 +9,8 @@ use lens_protocol::problem::{Problem, ProblemKind};
 use lens_protocol::view::Size;
 use parking_lot::Mutex;
 
-use crate::compose;
 use crate::types::Attachment;
+use crate::{compose, disk};
 
 #[derive(Default)]
 pub struct Attachments {
@@ -25,8 +25,8 @@ impl Attachments {
 
     /// `media_type` is empty if the window does not know it.
     pub fn add_bytes(&self, filename: String, media_type: &str, bytes: Vec<u8>) -> Result<Attachment, Problem> {
-        if bytes.len() as u64 > compose::MAX_FILE_BYTES {
-            return Err(compose::too_large(filename));
+        if bytes.len() as u64 > disk::MAX_FILE_BYTES {
+            return Err(disk::too_large(filename));
         }
         Ok(self.add(compose::file_part(filename, Some(media_type).filter(|known| !known.is_empty()), bytes)))
     }
@@ -55,7 +55,7 @@ impl Attachments {
         let part = self.part(id)?;
         self.remove(id);
         std::fs::write(path, part.bytes())
-            .map_err(|error| crate::folders::storage_problem("save the file", path, error))
+            .map_err(|error| crate::problems::storage_problem("save the file", path, error))
     }
 
     pub fn remove(&self, id: u32) {

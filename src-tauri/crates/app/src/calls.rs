@@ -16,22 +16,13 @@ use url::Url;
 
 use crate::jobs::Job;
 use crate::link::Link;
+use crate::problems::{stopped, too_many_redirects};
 use crate::session::Finished;
 
 pub const MAX_REDIRECTS: u32 = 5;
 /// A stream whose turn has ended is left after a silence of between once and twice this.
 const LINGER: Duration = Duration::from_secs(1);
 const PATIENT_LINGER: Duration = Duration::from_secs(15);
-
-pub fn stopped() -> Problem {
-    Problem::new(ProblemKind::Stopped, "Stopped").cause("You stopped it before it had finished.")
-}
-
-/// `last` is what the last of them was reported as.
-pub fn too_many_redirects(last: Problem) -> Problem {
-    let cause = format!("{} At most {MAX_REDIRECTS} redirects are followed.", last.cause);
-    Problem { fixes: Vec::new(), ..last }.cause(cause).remedy("Look for a loop in the server's redirects.")
-}
 
 /// Whether the agent said that it does not know the method or the version.
 fn is_other_dialect(problem: &Problem, route: &Route) -> bool {

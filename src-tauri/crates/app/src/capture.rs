@@ -16,7 +16,7 @@ use tokio::process::{Child, Command};
 use url::Url;
 
 use crate::address::{Address, web_url};
-use crate::replay::cannot_listen;
+use crate::problems::cannot_listen;
 use crate::session::Session;
 
 const PROXY_VARIABLES: [&str; 5] = ["HTTP_PROXY", "http_proxy", "HTTPS_PROXY", "https_proxy", "grpc_proxy"];

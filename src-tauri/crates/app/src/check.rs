@@ -129,7 +129,7 @@ impl Prober<'_> {
     /// None if the dialect has no such call.
     async fn probe(&self, probe: Probe, call: Call) -> Result<Option<Outcome>, Problem> {
         if self.job.progress.stop.is_cancelled() {
-            return Err(crate::calls::stopped());
+            return Err(crate::problems::stopped());
         }
         if self.link.check(&call).is_err() {
             return Ok(None);

@@ -1,6 +1,5 @@
 //! Makes the parts of a message from what the user typed or chose.
 
-use std::io::Read;
 use std::path::Path;
 
 use lens_protocol::json::without_bom;
@@ -8,32 +7,7 @@ use lens_protocol::media::{filename_in_url, guess_from_name, sniffed_type};
 use lens_protocol::model::{Message, Part, PartContent, PushConfig, RawJson, Role};
 use lens_protocol::problem::{Problem, ProblemKind};
 
-/// As base64 in a request, a file of this size still fits in a frame.
-pub const MAX_FILE_BYTES: u64 = 200_000_000;
-
-pub fn too_large(name: impl std::fmt::Display) -> Problem {
-    Problem::new(ProblemKind::Input, "The file is too large")
-        .cause(format!("{name} is over the limit of {} MB.", MAX_FILE_BYTES / 1_000_000))
-        .remedy("Send a URL to it instead.")
-}
-
-pub fn read_file(path: &Path) -> Result<Vec<u8>, Problem> {
-    let unreadable = |error| {
-        Problem::new(ProblemKind::Input, "Could not read the file")
-            .cause(format!("{}: {error}", path.display()))
-            .remedy("Check the path and its permissions.")
-    };
-    let file = std::fs::File::open(path).map_err(unreadable)?;
-    let mut bytes = Vec::new();
-    // A pipe has no length to check beforehand.
-    let known = file.metadata().map_err(unreadable)?.len();
-    if known > MAX_FILE_BYTES
-        || file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > MAX_FILE_BYTES
-    {
-        return Err(too_large(path.display()));
-    }
-    Ok(bytes)
-}
+use crate::disk::read_file;
 
 pub fn file_part(filename: String, declared: Option<&str>, bytes: Vec<u8>) -> Part {
     let media_type = declared.or_else(|| guess_from_name(&filename)).or_else(|| sniffed_type(&bytes));

@@ -16,8 +16,9 @@ use lens_protocol::view::{BodyAt, Content, FrameView, HexRow, JsonRow, Page, Tab
 use url::Url;
 
 use crate::address::web_url;
-use crate::calls::{MAX_REDIRECTS, stopped, too_many_redirects};
-use crate::folders::storage_problem;
+use crate::calls::MAX_REDIRECTS;
+use crate::problems::{stopped, storage_problem, too_many_redirects};
+
 use crate::jobs::Job;
 use crate::reference::Reference;
 use crate::session::Session;

@@ -15,8 +15,9 @@ use tokio::time::Instant;
 use url::Url;
 
 use crate::address::{Address, web_url};
-use crate::calls::{MAX_REDIRECTS, stopped, too_many_redirects};
-use crate::compose::read_file;
+use crate::calls::MAX_REDIRECTS;
+use crate::disk::read_file;
+use crate::problems::{stopped, too_many_redirects};
 
 use crate::jobs::Job;
 use crate::reference::Reference;

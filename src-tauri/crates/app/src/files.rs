@@ -3,27 +3,13 @@
 use std::path::Path;
 
 use lens_protocol::problem::{Problem, ProblemKind};
-use lens_recording::Error;
+
 use lens_recording::interchange::HarWriter;
 
-use crate::folders::storage_problem;
+use crate::disk::write_whole;
 use crate::long_work::Permit;
+use crate::problems::{file_problem, storage_problem};
 use crate::session::Session;
-
-/// Has `write` fill a new file beside `path`, which takes its place only once it is whole.
-pub fn write_whole(
-    path: &Path,
-    overwrite: bool,
-    write: impl FnOnce(&Path) -> Result<(), Error>,
-) -> Result<(), Problem> {
-    let attempt = || {
-        let draft = tempfile::NamedTempFile::new_in(std::path::absolute(path)?.parent().unwrap_or(Path::new(".")))?
-            .into_temp_path();
-        write(&draft)?;
-        Ok(if overwrite { draft.persist(path) } else { draft.persist_noclobber(path) }.map_err(std::io::Error::from)?)
-    };
-    attempt().map_err(|error: Error| storage_problem("write the file", path, error))
-}
 
 impl Session {
     fn check_is_elsewhere(&self, path: &Path) -> Result<(), Problem> {
@@ -38,23 +24,20 @@ impl Session {
 
     pub(crate) fn save_copy(&self, path: &Path, permit: &Permit) -> Result<(), Problem> {
         self.check_is_elsewhere(path)?;
-        write_whole(path, true, |draft| {
-            self.store.file.lock().copy_into(draft)?;
-            Ok(permit.check().map_err(|cancelled| std::io::Error::other(cancelled.title))?)
-        })
+        write_whole(path, true, |draft| permit.with(&mut self.store.file.lock(), |file| file.copy_into(draft)))
+            .map_err(|error| file_problem("write the file", path, error))
     }
 
     pub fn export(&self, path: &Path, bytes: &[u8]) -> Result<(), Problem> {
         self.check_is_elsewhere(path)?;
-        write_whole(path, true, |draft| Ok(std::fs::write(draft, bytes)?))
+        write_whole(path, true, |draft| std::fs::write(draft, bytes))
+            .map_err(|error| storage_problem("write the file", path, error))
     }
 
-    pub fn har(&self) -> Result<Vec<u8>, Problem> {
+    pub fn har(&self, permit: &Permit) -> Result<Vec<u8>, Problem> {
         let mut har = HarWriter::default();
-        self.store
-            .file
-            .lock()
-            .read(1, u32::MAX, |frame| har.push(frame))
+        permit
+            .with(&mut self.store.file.lock(), |file| file.read(1, u32::MAX, |frame| har.push(frame)))
             .map_err(|error| self.store.problem("read the recording", error))?;
         Ok(har.finish())
     }

@@ -1,10 +1,11 @@
 //! Where the app keeps things.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::{env, fs, io};
+use std::{env, fs};
 
 use lens_protocol::problem::{Problem, ProblemKind};
+
+use crate::disk::replace_file;
 
 #[derive(Debug, Clone)]
 pub struct Folders {
@@ -44,20 +45,4 @@ impl Folders {
             key
         })
     }
-}
-
-/// Writes a file that only this user can read, whole or not at all.
-pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(bytes)?;
-    file.persist(path)?;
-    Ok(())
-}
-
-pub fn storage_problem(action: &str, path: &Path, error: impl std::fmt::Display) -> Problem {
-    Problem::new(ProblemKind::Storage, format!("Could not {action}"))
-        .cause(format!("{}: {}.", path.display(), error.to_string().trim_end_matches('.')))
-        .remedy("Check the path and its permissions, and that the disk has room.")
 }

@@ -12,9 +12,11 @@ use lens_protocol::skew;
 use lens_protocol::view::Millis;
 use lens_recording::{Error, Masker, Recording, Source, interchange};
 
-use crate::files::write_whole;
-use crate::folders::storage_problem;
-use crate::session::{Session, unreadable};
+use crate::disk::write_whole;
+use crate::long_work::Permit;
+use crate::problems::{file_problem, storage_problem, unreadable};
+use crate::search::fold_of;
+use crate::session::Session;
 use crate::types::{ClockShift, ImportReport};
 
 const MAX_IMPORT_BYTES: u64 = 1 << 30;
@@ -104,7 +106,7 @@ pub async fn open_any(path: &Path) -> Result<Arc<Session>, Problem> {
         return Session::open(path, &[], Arc::default());
     }
     let session = Session::scratch()?;
-    let not_a_card = match crate::compose::read_file(path).and_then(|json| crate::discovery::check_card(&json)) {
+    let not_a_card = match crate::disk::read_file(path).and_then(|json| crate::discovery::check_card(&json)) {
         Ok(()) => {
             let reference = crate::Reference::new(
                 &std::path::absolute(path).unwrap_or(path.into()).to_string_lossy(),
@@ -128,6 +130,7 @@ pub fn import(
     into: &Path,
     fingerprint_key: &[u8],
     aligns_clocks: bool,
+    permit: &Permit,
 ) -> Result<ImportReport, Problem> {
     if into.exists() {
         return Err(Problem::new(ProblemKind::Input, "The recording exists already")
@@ -148,6 +151,7 @@ pub fn import(
             report.clock_shifts.push(ClockShift { file: path.display().to_string(), by: Millis::from_micros(offset) });
         }
     }
+
     let mut sources = Vec::<Source>::new();
     for source in inputs.iter_mut().flat_map(|input| std::mem::take(&mut input.sources)) {
         // A copy that was saved earlier holds the start of the same source.
@@ -159,15 +163,15 @@ pub fn import(
     }
     let frames = sources.iter().flat_map(|source| &source.frames);
     report.exchanges = frames.filter(|frame| matches!(frame.kind, FrameKind::Request(_))).count() as u32;
-    write_whole(into, false, |draft| {
-        let (mut file, uids) =
-            (Recording::open_or_create(draft)?, sources.iter().map(|source| source.uid.clone()).collect::<Vec<_>>());
+    let uids: Vec<_> = sources.iter().map(|source| source.uid.clone()).collect();
+    let fill = |file: &mut Recording| {
         let positions = file.merge(sources)?;
         let position_of =
             |uid: &str, index: usize| positions[uids.iter().position(|own| own == uid)?].get(index).copied();
-        inputs.into_iter().try_for_each(|input| input.carry_over(&file, position_of))
-    })?;
-    let session = Session::open(into, fingerprint_key, Arc::default())?;
-    session.store.cache_digest().map_err(|error| session.store.problem("write the recording", error))?;
+        inputs.into_iter().try_for_each(|input| input.carry_over(file, position_of))?;
+        file.set_digest(&fold_of(file)?.at(u32::MAX).digest())
+    };
+    write_whole(into, false, |draft| permit.with(&mut Recording::open_or_create(draft)?, fill))
+        .map_err(|error| file_problem("write the file", into, error))?;
     Ok(report)
 }

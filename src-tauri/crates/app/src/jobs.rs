@@ -70,7 +70,7 @@ impl Job {
         };
         let limit = self.deadline.map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()));
         let waited = self.progress.stop.run_until_cancelled(tokio::time::timeout(limit, event)).await;
-        waited.ok_or_else(crate::calls::stopped)?.map_err(|_| timed_out())
+        waited.ok_or_else(crate::problems::stopped)?.map_err(|_| timed_out())
     }
 
     /// An exchange that the job's stop and its time limit apply to.

@@ -11,7 +11,9 @@ use lens_recording::{EXTENSION, Recording};
 
 use serde::{Deserialize, Serialize};
 
-use crate::folders::{Folders, replace_file, storage_problem};
+use crate::disk::replace_file;
+use crate::folders::Folders;
+use crate::problems::storage_problem;
 use crate::search::fold_of;
 use crate::types::{AgentOptions, ReceiverSettings, RecordingEntry, RecordingId};
 

@@ -13,7 +13,7 @@ use parking_lot::{Mutex, RwLock};
 use tokio::sync::{Notify, mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 
-use crate::folders::storage_problem;
+use crate::problems::file_problem;
 
 /// Each is one read from the network, so this bounds what waits in memory.
 const QUEUED_READS: usize = 16;
@@ -59,7 +59,7 @@ pub struct Recorder(mpsc::Sender<Request>);
 
 impl Store {
     pub fn problem(&self, action: &str, error: Error) -> Problem {
-        storage_problem(action, self.path.as_deref().unwrap_or(Path::new("memory")), error)
+        file_problem(action, self.path.as_deref().unwrap_or(Path::new("memory")), error)
     }
 
     /// Folds the stored frames up to `last`: those that were there at first, or that another process has added.
@@ -85,7 +85,7 @@ impl Store {
         Ok(())
     }
 
-    pub fn cache_digest(&self) -> Result<(), Error> {
+    fn cache_digest(&self) -> Result<(), Error> {
         let digest = self.fold.read().at(u32::MAX).digest();
         self.file.lock().set_digest(&digest)
     }

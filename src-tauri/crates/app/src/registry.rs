@@ -9,8 +9,8 @@ use lens_protocol::view::{Page, Window};
 use url::Url;
 
 use crate::address::Address;
-use crate::compose::read_file;
-use crate::folders::storage_problem;
+use crate::disk::read_file;
+use crate::problems::storage_problem;
 use crate::session::Session;
 use crate::types::{RegistryEntry, RegistrySummary};
 

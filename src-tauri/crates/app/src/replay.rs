@@ -13,6 +13,7 @@ use lens_server::{Server, serve_stand_in};
 
 use crate::jobs::Job;
 use crate::link::Link;
+use crate::problems::cannot_listen;
 use crate::session::Session;
 use crate::turn::Follow;
 
@@ -20,12 +21,6 @@ use crate::turn::Follow;
 pub struct Script {
     card: Card,
     turns: Vec<Turn>,
-}
-
-pub fn cannot_listen(address: SocketAddr, error: std::io::Error) -> Problem {
-    Problem::new(ProblemKind::Storage, format!("Could not listen on {address}"))
-        .cause(error)
-        .remedy("Choose another port.")
 }
 
 impl Session {

@@ -12,15 +12,15 @@ use lens_protocol::fold::Fold;
 use lens_protocol::frame::{EndReason, Ending, Frame, FrameKind, RequestContext, RequestHead};
 use lens_protocol::problem::{Problem, ProblemKind};
 use lens_protocol::query::{Moment, Outcome, Present};
-use lens_recording::{Error, Masker, Recording};
+use lens_recording::{Masker, Recording};
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use crate::folders::storage_problem;
 use crate::jobs::{Job, Progress};
 use crate::link::Link;
+use crate::problems::unreadable;
 use crate::recorder::{Listener, Recorder, Store};
 
 pub struct Session {
@@ -42,16 +42,6 @@ pub(crate) struct Finished {
     pub body: Option<Bytes>,
 }
 
-pub(crate) fn unreadable(path: &Path, error: Error) -> Problem {
-    let remedy = match error {
-        Error::Foreign => "Choose a .a2alens file. This one was left as it was.",
-        Error::TooNew(_) => "Upgrade A2A Lens. The file was left as it was.",
-        Error::Damaged(_) => "Use another copy of it. The file was left as it was.",
-        _ => return storage_problem("open the recording", path, error),
-    };
-    storage_problem("open the recording", path, error).remedy(remedy)
-}
-
 impl Session {
     /// Opens a recording that exists. The file is not changed until something is added to it.
     pub fn open(path: &Path, fingerprint_key: &[u8], changed: Arc<Notify>) -> Result<Arc<Self>, Problem> {
@@ -69,6 +59,11 @@ impl Session {
         let file = path.map_or_else(Recording::in_memory, Recording::open_or_create);
         let file = file.map_err(|error| unreadable(path.unwrap_or(Path::new("memory")), error))?;
         Self::start(file, path, fingerprint_key, changed, listener)
+    }
+
+    /// A recording in memory, for requests that belong in no other.
+    pub fn scratch() -> Result<Arc<Self>, Problem> {
+        Self::record(None, &crate::Folders::random_key(), Arc::default(), Box::new(()))
     }
 
     fn start(

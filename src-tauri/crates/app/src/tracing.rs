@@ -1,6 +1,5 @@
 //! Hands a recording's spans to a tracing backend.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use lens_protocol::encode::WireRequest;
@@ -44,10 +43,5 @@ impl Session {
                 "Give its OTLP/HTTP address, usually on port 4318. Credentials go in OTEL_EXPORTER_OTLP_HEADERS.",
             ))
         })
-    }
-
-    /// A recording in memory, for requests that belong in no other.
-    pub fn scratch() -> Result<Arc<Self>, Problem> {
-        Self::record(None, &crate::Folders::random_key(), Arc::default(), Box::new(()))
     }
 }

@@ -7,8 +7,8 @@ use lens_protocol::{endpoint, signature};
 use url::Url;
 
 use crate::address::{Address, web_url};
-use crate::compose::read_file;
 use crate::content::fetch;
+use crate::disk::read_file;
 use crate::jobs::Job;
 use crate::reference::Reference;
 

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::Path;
 
 use clap::ArgMatches;
-use lens_app::compose;
+use lens_app::{MAX_FILE_BYTES, compose, read_file, too_large};
 use lens_protocol::model::{Message, Part};
 use lens_protocol::problem::{Problem, ProblemKind};
 
@@ -12,12 +12,12 @@ use crate::args::Send;
 
 fn data_part(path: &Path) -> Result<Part, Problem> {
     if path != Path::new("-") {
-        return compose::data_part(&path.display().to_string(), &compose::read_file(path)?);
+        return compose::data_part(&path.display().to_string(), &read_file(path)?);
     }
     let mut text = Vec::new();
-    let read = std::io::stdin().take(compose::MAX_FILE_BYTES + 1).read_to_end(&mut text);
+    let read = std::io::stdin().take(MAX_FILE_BYTES + 1).read_to_end(&mut text);
     match read.map_err(|error| Problem::new(ProblemKind::Input, "Could not read stdin").cause(error))? {
-        length if length as u64 > compose::MAX_FILE_BYTES => Err(compose::too_large("stdin")),
+        length if length as u64 > MAX_FILE_BYTES => Err(too_large("stdin")),
         _ => compose::data_part("the data on stdin", &text),
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use lens_app::page::{PageContents, PageOptions};
-use lens_app::{Folders, Session};
+use lens_app::{Folders, Permit, Session};
 use lens_protocol::problem::{Problem, ProblemKind};
 use lens_protocol::view::{Diagram, Excerpt};
 use serde_json::json;
@@ -61,7 +61,7 @@ pub fn diff(left: &Path, right: &Path, format: Format) -> Result<bool, Problem> 
 }
 
 pub fn import(paths: &[PathBuf], record: &Path, keep_times: bool, format: Format) -> Result<(), Problem> {
-    let report = lens_app::import(paths, record, &fingerprint_key(), !keep_times)?;
+    let report = lens_app::import(paths, record, &fingerprint_key(), !keep_times, &Permit::default())?;
     let mut page = Page::default();
     if format == Format::Json {
         print(format!("{}\n", json!(report)).as_bytes());
@@ -83,14 +83,14 @@ pub async fn export(export: Export, page_template: &str) -> Result<(), Problem> 
     let bytes = match (export.format, export.out.to_str().filter(|out| out.contains("://"))) {
         (ExportFormat::Otlp, Some(collector)) => return session.send_otlp(collector).await,
         (ExportFormat::Otlp, None) => session.otlp(),
-        (ExportFormat::Har, _) => session.har()?,
+        (ExportFormat::Har, _) => session.har(&Permit::default())?,
         (ExportFormat::Mermaid, _) => {
             let diagram = if export.graph { Diagram::Graph } else { Diagram::Sequence };
             session.view(None, |moment| moment.mermaid(diagram)).into()
         }
         (ExportFormat::Html, _) => {
-            let page = session
-                .web_page(page_template, PageOptions { frames: export.with_frames, notes: export.with_notes })?;
+            let options = PageOptions { frames: export.with_frames, notes: export.with_notes };
+            let page = session.web_page(page_template, options, &Permit::default())?;
             describe(&page.contents).eprint();
             page.html.into()
         }

@@ -17,6 +17,9 @@ const APPLICATION_ID: u32 = 0x4132_414C;
 /// How long to wait for another process that is writing to the same file.
 const LOCK_WAIT: Duration = Duration::from_secs(30);
 
+/// How often cancellable work asks whether to go on: about every hundred frames.
+const INSTRUCTIONS_PER_CHECK: i32 = 1000;
+
 const SCHEMA: &str = "
     CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
     CREATE TABLE sources (id INTEGER PRIMARY KEY, uid TEXT NOT NULL UNIQUE, kind TEXT NOT NULL) STRICT;
@@ -46,6 +49,8 @@ pub enum Error {
     TooNew(u32),
     #[error("it is damaged: {0}")]
     Damaged(String),
+    #[error("the work on it was cancelled")]
+    Cancelled,
     #[error(transparent)]
     Io(#[from] std::io::Error),
     #[error(transparent)]
@@ -57,6 +62,7 @@ impl From<rusqlite::Error> for Error {
         match error.sqlite_error_code() {
             Some(ErrorCode::NotADatabase) => Self::Foreign,
             Some(ErrorCode::DatabaseCorrupt) => Self::Damaged(error.to_string()),
+            Some(ErrorCode::OperationInterrupted) => Self::Cancelled,
             _ => Self::Sqlite(error),
         }
     }
@@ -215,6 +221,18 @@ impl Recording {
         self.connection.path().filter(|path| !path.is_empty()).map(Path::new)
     }
 
+    /// Whatever `work` reads or writes fails as [`Error::Cancelled`] soon after `is_cancelled` says so.
+    pub fn cancellable<T>(
+        &mut self,
+        is_cancelled: impl FnMut() -> bool + Send + 'static,
+        work: impl FnOnce(&mut Self) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        self.connection.progress_handler(INSTRUCTIONS_PER_CHECK, Some(is_cancelled))?;
+        let done = work(self);
+        self.connection.progress_handler(0, None::<fn() -> bool>)?;
+        done
+    }
+
     /// Writes all of it to an empty file.
     pub fn copy_into(&self, path: &Path) -> Result<(), Error> {
         self.connection.execute("VACUUM INTO ?", [std::path::absolute(path)?.to_string_lossy()])?;
@@ -227,7 +245,9 @@ impl Recording {
             |row: &Row<'_>| Ok((row.get(0)?, Source { uid: row.get(1)?, kind: row.get(2)?, frames: Vec::new() }));
         let mut sources: BTreeMap<u32, Source> = select.query_map([], source)?.collect::<Result<_, _>>()?;
         self.read(1, u32::MAX, |frame| {
-            sources.get_mut(&frame.source).into_iter().for_each(|source| source.frames.push(frame.clone()))
+            if let Some(source) = sources.get_mut(&frame.source) {
+                source.frames.push(frame);
+            }
         })?;
         Ok(sources.into_values().collect())
     }

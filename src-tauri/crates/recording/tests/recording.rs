@@ -1,6 +1,6 @@
 use lens_protocol::frame::{EndReason, Ending, Frame, FrameKind, RequestHead, ResponseHead};
 use lens_recording::interchange::{self, HarWriter};
-use lens_recording::{Masker, Recording};
+use lens_recording::{Error, Masker, Recording};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
@@ -44,6 +44,23 @@ fn a_fingerprint_tells_equal_secrets_and_depends_on_the_key() {
     assert_eq!(fingerprint(b"a", "one"), fingerprint(b"a", "Bearer one"));
     assert_ne!(fingerprint(b"a", "one"), fingerprint(b"a", "two"));
     assert_ne!(fingerprint(b"a", "one"), fingerprint(b"b", "one"));
+}
+
+#[test]
+fn cancelled_work_stops_part_way_and_later_work_is_not_affected() {
+    let mut file = Recording::in_memory().unwrap();
+    file.append(&mut vec![Frame::new(1, 0, FrameKind::Event, "x".into()); 5000]).unwrap();
+    let (folder, mut count) = (tempfile::tempdir().unwrap(), 0);
+
+    let read = file.cancellable(|| true, |file| file.read(1, u32::MAX, |_| count += 1));
+    assert!(matches!(read, Err(Error::Cancelled)) && (1..200).contains(&count), "{read:?} after {count}");
+    let copied = file.cancellable(|| true, |file| file.copy_into(&folder.path().join("copy")));
+    assert!(matches!(copied, Err(Error::Cancelled)), "{copied:?}");
+
+    let sources = file.sources().unwrap();
+    assert_eq!(sources[0].frames.len(), 5000);
+    let merged = Recording::in_memory().unwrap().cancellable(|| true, |new| new.merge(sources));
+    assert!(matches!(merged, Err(Error::Cancelled)), "{merged:?}");
 }
 
 fn imported(file: &[u8]) -> Vec<Frame> {

@@ -16,7 +16,7 @@ use percent_encoding::percent_decode_str;
 pub use tokens::{Concierge, TokenSource};
 use url::{Host, Url};
 
-use crate::compose::read_file;
+use crate::disk::read_file;
 use crate::jobs::Job;
 use crate::types::TlsOptions;
 

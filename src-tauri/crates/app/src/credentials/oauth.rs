@@ -23,7 +23,7 @@ use url::Url;
 use super::may_follow;
 use super::tokens::{Concierge, Token};
 use crate::address::web_url;
-use crate::replay::cannot_listen;
+use crate::problems::cannot_listen;
 use crate::types::SignInPrompt;
 
 const REQUEST_LIMIT: Duration = Duration::from_secs(30);

@@ -24,8 +24,8 @@ use parking_lot::Mutex;
 use tokio::sync::Notify;
 
 use crate::attachments::Attachments;
-use crate::compose::read_file;
 use crate::discovery::check_card;
+use crate::disk::read_file;
 use crate::folders::Folders;
 use crate::library::Library;
 use crate::long_work::LongWork;

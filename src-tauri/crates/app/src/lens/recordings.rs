@@ -7,6 +7,7 @@ use lens_protocol::view::{Page, StepEdit, Window};
 
 use super::Lens;
 use crate::import;
+use crate::long_work::Permit;
 use crate::search::Query;
 use crate::session::Session;
 use crate::types::{Opened, RecordingEntry, RecordingId};
@@ -45,10 +46,10 @@ impl Lens {
         &self,
         id: &RecordingId,
         path: &Path,
-        make: impl FnOnce(&Session) -> Result<Vec<u8>, Problem>,
+        make: impl FnOnce(&Session, &Permit) -> Result<Vec<u8>, Problem>,
     ) -> Result<(), Problem> {
         let (permit, session) = (self.long_work.begin(), self.session(id)?);
-        let bytes = make(&session)?;
+        let bytes = make(&session, &permit)?;
         permit.check()?;
         session.export(path, &bytes)
     }
@@ -83,7 +84,7 @@ impl Lens {
     fn remove_file(&self, id: &RecordingId) -> Result<(), Problem> {
         let path = self.library.path_of(id);
         std::fs::remove_file(&path)
-            .map_err(|error| crate::folders::storage_problem("remove the unused recording", &path, error))
+            .map_err(|error| crate::problems::storage_problem("remove the unused recording", &path, error))
     }
 
     /// Changes one step of the recording's presentation.
@@ -121,8 +122,11 @@ impl Lens {
             (self.library.id_of(path)?, None)
         } else {
             let (permit, id) = (self.long_work.begin(), self.library.new_id()?);
-            let report = import::import(&[path.into()], &self.library.path_of(&id), self.fingerprint_key(), true)?;
+            let report =
+                import::import(&[path.into()], &self.library.path_of(&id), self.fingerprint_key(), true, &permit)?;
+            self.session(&id)?;
             if let Err(cancelled) = permit.check() {
+                self.sessions.lock().remove(&id);
                 return self.remove_file(&id).and(Err(cancelled));
             }
             (id, Some(report))

@@ -128,7 +128,7 @@ impl Lens {
                 .await;
             // A later attempt may have taken this one's place.
             self.sign_in_attempt.lock().take_if(|_| !cancel.is_cancelled());
-            fetched.ok_or_else(crate::calls::stopped)??;
+            fetched.ok_or_else(crate::problems::stopped)??;
         }
         self.sign_out(&address).await?;
         if remember {

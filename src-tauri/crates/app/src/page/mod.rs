@@ -24,6 +24,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use specta::Type;
 
+use crate::long_work::Permit;
 use crate::session::Session;
 use crate::types::Note;
 
@@ -181,14 +182,18 @@ impl Session {
         Ok((contents, blobs))
     }
 
-    pub fn web_page(&self, template: &str, options: PageOptions) -> Result<WebPage, Problem> {
+    pub fn web_page(&self, template: &str, options: PageOptions, permit: &Permit) -> Result<WebPage, Problem> {
         let end = self.view(Some(u32::MAX), |moment| stop(&moment, 0));
-        let with_graph = |step: Step| (self.view(Some(step.message.position), |moment| moment.flow_graph()), step);
-        let steps = self.presentation(false, Window::ALL)?.items.into_iter().map(with_graph);
-        let steps: Vec<_> = steps.map(|(graph, step)| (step, graph)).collect();
+        let with_graph = |step: Step| {
+            let graph = self.view(Some(step.message.position), |moment| moment.flow_graph());
+            permit.check().map(|()| (step, graph))
+        };
+        let steps: Vec<_> =
+            self.presentation(false, Window::ALL)?.items.into_iter().map(with_graph).collect::<Result<_, _>>()?;
         let notes = if options.notes { self.notes()? } else { Vec::new() };
-        let frames =
-            (1..=end.overview.position).filter(|_| options.frames).map(|position| self.frame_view(None, position));
+        let frames = (1..=end.overview.position)
+            .filter(|_| options.frames)
+            .map(|position| permit.check().and_then(|()| self.frame_view(None, position)));
         let frames: Vec<_> = frames.collect::<Result<_, _>>()?;
         let mut contents = PageContents {
             agents: end.overview.agents.iter().map(|agent| (agent.name.clone(), agent.address.clone())).collect(),
@@ -203,9 +208,11 @@ impl Session {
         // Each stop is pooled as it is made, so that they are never all in memory.
         let (mut pool, mut before) = (Pool::default(), 0);
         let stop_at = |position| {
-            pool.add(json!(self.view(Some(position), |moment| stop(&moment, std::mem::replace(&mut before, position)))))
+            permit.check()?;
+            let stop = self.view(Some(position), |moment| stop(&moment, std::mem::replace(&mut before, position)));
+            Ok(pool.add(json!(stop)))
         };
-        let stops: Vec<_> = positions(&end, &steps).into_iter().map(stop_at).collect();
+        let stops: Vec<_> = positions(&end, &steps).into_iter().map(stop_at).collect::<Result<_, Problem>>()?;
         let data = PageData { title: self.title(), stops: Vec::new(), steps, notes, frames, contents: BTreeMap::new() };
         let Value::Object(members) = json!(data) else { unreachable!("a struct is an object") };
         let mut root: HashMap<_, _> = members.into_iter().map(|(name, value)| (name, pool.add(value))).collect();
