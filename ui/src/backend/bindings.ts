@@ -428,8 +428,6 @@ export type Connected = {
 	recording: RecordingId,
 	/**  The address in its usual form, which names the agent from here on. */
 	address: string,
-	/**  The interface that calls will use. */
-	interface: Interface | null,
 	/**  Why the agent cannot be called. */
 	problem: Problem | null,
 };
@@ -966,8 +964,6 @@ export type Overview = {
 	frameTask: number | null,
 	taskCount: number,
 	messageCount: number,
-	/**  Messages to agents, by anyone. */
-	callCount: number,
 	/**  Distinct rules that were broken, by severity: errors, warnings and notes. */
 	findingCounts: [number, number, number],
 	/**  Whether it holds a check of an agent. */
@@ -1057,7 +1053,6 @@ export type PartView = {
 	refusal: string | null,
 	size: Size | null,
 	url: string | null,
-	position: number,
 };
 
 export type Playhead = {
@@ -1311,7 +1306,6 @@ export type Skill = {
 /**  A recording that is being served as an agent. */
 export type StandIn = {
 	address: string,
-	recording: RecordingId,
 	title: string,
 	turnCount: number,
 	instant: boolean,

@@ -1,7 +1,6 @@
 //! Checks an agent by calling each of its interfaces. It makes tasks of its own, and names no other that exists.
 //! This only makes the calls: the fold judges them, so the verdicts are there for whoever opens the recording.
 
-use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use lens_protocol::dialect::{Binding, Version};
@@ -13,7 +12,7 @@ use lens_protocol::query::Outcome;
 use lens_protocol::view::Capabilities;
 use url::Url;
 
-use crate::compose;
+use crate::compose::{self, new_id};
 use crate::jobs::Job;
 use crate::link::Link;
 use crate::push::Receiver;
@@ -44,10 +43,6 @@ struct OwnTask {
     id: String,
     context: Option<String>,
     state: TaskState,
-}
-
-fn new_id() -> String {
-    uuid::Uuid::new_v4().to_string()
 }
 
 /// Probes each interface of the card that the link's options allow, or else the link's own.
@@ -113,15 +108,7 @@ impl Link {
     fn with_options(&self, options: AgentOptions) -> Result<Self, Problem> {
         let reference = crate::Reference { options, ..self.reference.clone() };
         let found = self.card.clone().map(|card| crate::discovery::Found { card, url: self.card_url.clone() });
-        let route = crate::routing::choose(&reference, found.as_ref())?.into();
-        Ok(Self {
-            reference,
-            card: self.card.clone(),
-            card_url: self.card_url.clone(),
-            route,
-            proven: AtomicBool::new(false),
-            is_down: AtomicBool::new(false),
-        })
+        Self::new(reference, found)
     }
 }
 

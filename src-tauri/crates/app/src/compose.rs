@@ -9,6 +9,10 @@ use lens_protocol::problem::{Problem, ProblemKind};
 
 use crate::disk::read_file;
 
+pub(crate) fn new_id() -> String {
+    uuid::Uuid::new_v4().to_string()
+}
+
 pub fn file_part(filename: String, declared: Option<&str>, bytes: Vec<u8>) -> Part {
     let media_type = declared.or_else(|| guess_from_name(&filename)).or_else(|| sniffed_type(&bytes));
     let media_type = media_type.unwrap_or("application/octet-stream").to_owned();
@@ -62,17 +66,13 @@ pub fn message(parts: Vec<Part>, metadata: Option<&str>) -> Result<Message, Prob
             .cause("A2A requires at least one part.")
             .remedy("Add text, a file, data or a URL."));
     }
-    Ok(Message { id: Some(uuid::Uuid::new_v4().to_string()), role: Role::User, parts, metadata, ..Message::default() })
+    Ok(Message { id: Some(new_id()), role: Role::User, parts, metadata, ..Message::default() })
 }
 
 /// Checks the webhook's URL, and names the config so that it can be read and deleted in any dialect.
 pub fn push_config(config: PushConfig) -> Result<PushConfig, Problem> {
     crate::web_url(&config.url)?;
-    Ok(PushConfig {
-        id: config.id.or_else(|| Some(uuid::Uuid::new_v4().to_string())),
-        url: config.url.trim().into(),
-        ..config
-    })
+    Ok(PushConfig { id: config.id.or_else(|| Some(new_id())), url: config.url.trim().into(), ..config })
 }
 
 /// A time with its zone, or a length of time such as `2h` to count back from now, as RFC 3339 in UTC.

@@ -147,10 +147,7 @@ pub(crate) async fn fetch(
 ) -> Result<Option<Problem>, Problem> {
     let mut redirects = 0;
     loop {
-        let mut exchange = job.exchange(
-            WireRequest { method: "GET", url: url.clone(), headers: Vec::new(), body: Vec::new() },
-            context.clone(),
-        );
+        let mut exchange = job.exchange(WireRequest::get(url.clone()), context.clone());
         if let Some((owner, home)) = &owner {
             owner.authorize_at(home, job, &mut exchange).await?;
         }

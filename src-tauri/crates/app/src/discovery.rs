@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use lens_protocol::decode::{Reader, read_card};
-use lens_protocol::dialect::{VERSION_HEADER, Version};
+use lens_protocol::dialect::{CARD_PATHS, VERSION_HEADER, Version};
 use lens_protocol::encode::WireRequest;
 use lens_protocol::frame::{EndReason, Purpose, RequestContext};
 use lens_protocol::problem::{Problem, ProblemKind};
@@ -22,7 +22,6 @@ use crate::problems::{stopped, too_many_redirects};
 use crate::jobs::Job;
 use crate::reference::Reference;
 
-const WELL_KNOWN: [&str; 2] = ["/.well-known/agent-card.json", "/.well-known/agent.json"];
 /// For each attempt, unless the user has set a limit.
 const TIME_LIMIT: Duration = Duration::from_secs(30);
 
@@ -49,9 +48,9 @@ fn candidates(typed: &Url) -> VecDeque<Url> {
         url
     };
     let path = typed.path().trim_end_matches('/');
-    let base = WELL_KNOWN.iter().find_map(|name| path.strip_suffix(name)).unwrap_or(path);
+    let base = CARD_PATHS.iter().find_map(|name| path.strip_suffix(name)).unwrap_or(path);
     let bases = if base.ends_with(".json") { vec![] } else { vec![base, ""] };
-    let guesses = bases.into_iter().flat_map(|base| WELL_KNOWN.map(|name| with_path(format!("{base}{name}"))));
+    let guesses = bases.into_iter().flat_map(|base| CARD_PATHS.map(|name| with_path(format!("{base}{name}"))));
     let mut urls = VecDeque::new();
     for url in (!path.is_empty()).then(|| typed.clone()).into_iter().chain(guesses) {
         if !urls.contains(&url) {
@@ -86,8 +85,7 @@ async fn search(
         if reference.options.version.is_none_or(|version| version == Version::V1_0) {
             headers.push((VERSION_HEADER.into(), "1.0".into()));
         }
-        let mut exchange =
-            job.exchange(WireRequest { method: "GET", url: url.clone(), headers, body: Vec::new() }, context.clone());
+        let mut exchange = job.exchange(WireRequest { headers, ..WireRequest::get(url.clone()) }, context.clone());
         reference.authorize_at(typed, job, &mut exchange).await?;
         exchange.deadline.get_or_insert(Instant::now() + TIME_LIMIT);
         let finished = job.session.exchange(exchange).await?;

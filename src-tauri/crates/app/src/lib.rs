@@ -55,6 +55,6 @@ pub use push::Receiver;
 pub use recorder::Listener;
 pub use reference::Reference;
 pub use registry::Registry;
-pub use replay::Script;
+
 pub use session::Session;
 pub use turn::Follow;

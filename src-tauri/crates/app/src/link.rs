@@ -9,7 +9,7 @@ use lens_protocol::problem::{Problem, ProblemKind};
 use lens_protocol::view::{Card, Interface};
 use parking_lot::Mutex;
 
-use crate::discovery::find_card;
+use crate::discovery::{Found, find_card};
 use crate::jobs::Job;
 use crate::reference::Reference;
 use crate::routing;
@@ -27,18 +27,16 @@ pub struct Link {
 }
 
 impl Link {
+    /// Chooses the route, and calls nobody.
+    pub(crate) fn new(reference: Reference, found: Option<Found>) -> Result<Self, Problem> {
+        let route = Mutex::new(routing::choose(&reference, found.as_ref())?);
+        let (card, card_url) = found.map_or((None, None), |found| (Some(found.card), found.url));
+        Ok(Self { reference, card, card_url, route, proven: AtomicBool::new(false), is_down: AtomicBool::new(false) })
+    }
+
     pub async fn connect(job: &Job, reference: &Reference) -> Result<Arc<Self>, Problem> {
         let found = if reference.options.without_card { None } else { Some(find_card(job, reference).await?) };
-        let route = Mutex::new(routing::choose(reference, found.as_ref())?);
-        let (card, card_url) = found.map_or((None, None), |found| (Some(found.card), found.url));
-        let link = Arc::new(Self {
-            reference: reference.clone(),
-            card,
-            card_url,
-            route,
-            proven: AtomicBool::new(false),
-            is_down: AtomicBool::new(false),
-        });
+        let link = Arc::new(Self::new(reference.clone(), found)?);
         job.session.links.lock().insert(reference.address(), link.clone());
         Ok(link)
     }

@@ -11,6 +11,7 @@ use lens_protocol::query::Turn;
 use lens_protocol::view::{Card, ComparedRow};
 use lens_server::{Server, serve_stand_in};
 
+use crate::compose::new_id;
 use crate::jobs::Job;
 use crate::link::Link;
 use crate::problems::cannot_listen;
@@ -76,7 +77,6 @@ impl Script {
     pub async fn rerun(self, link: &Link, job: &Job, follow: Follow) -> Result<(), Problem> {
         let (mut tasks, mut contexts) = (HashMap::<String, String>::new(), HashMap::<String, String>::new());
         for turn in self.turns {
-            let new_id = || uuid::Uuid::new_v4().to_string();
             // By the task that it ended up in: an answer need not have named it, and in 0.1 a first message does.
             let task_id = turn.task.as_ref().or(turn.message.task_id.as_ref()).and_then(|id| tasks.get(id)).cloned();
             let context = turn.message.context_id.as_ref().or(turn.context.as_ref().filter(|_| task_id.is_some()));

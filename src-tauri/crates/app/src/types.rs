@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use lens_protocol::dialect::{Binding, Version};
 use lens_protocol::model::TaskState;
 use lens_protocol::problem::Problem;
-use lens_protocol::view::{Digest, Interface, Millis, SignInMethod, Size, TargetKind};
+use lens_protocol::view::{Digest, Millis, SignInMethod, Size, TargetKind};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -150,7 +150,6 @@ pub struct ProgramOutput {
 #[serde(rename_all = "camelCase")]
 pub struct StandIn {
     pub address: String,
-    pub recording: RecordingId,
     pub title: String,
     pub turn_count: u32,
     pub instant: bool,
@@ -217,8 +216,7 @@ pub struct Connected {
     pub recording: RecordingId,
     /// The address in its usual form, which names the agent from here on.
     pub address: String,
-    /// The interface that calls will use.
-    pub interface: Option<Interface>,
+
     /// Why the agent cannot be called.
     pub problem: Option<Problem>,
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use lens_protocol::curl;
 use lens_protocol::frame::{Frame, FrameKind, Headers, RequestHead};
 use lens_protocol::problem::{Problem, ProblemKind};
-use lens_protocol::query::preview;
+use lens_protocol::shorten::preview;
 use lens_protocol::view::{ExchangeRow, FrameRow, Page, RequestDraft, Window, WireFilter};
 use regex::bytes::Regex;
 

@@ -14,7 +14,7 @@ use lens_protocol::view::SignatureStatus;
 use crate::args::{Agent, CardCommand, Format, PushConfigCommand, Script, Send, TaskCommand};
 use crate::printer::Printer;
 use crate::signals::interruption;
-use crate::text::{Page, print};
+use crate::text::{Page, print, print_json};
 use crate::{message, recordings, show};
 
 async fn reference(agent: &Agent, job: &Job) -> Result<Reference, Problem> {
@@ -117,7 +117,7 @@ pub async fn card(
         let signature = if verify { Some(reference.verify_card(job, keys.as_deref()).await?) } else { None };
         is_verified = signature.as_ref().is_none_or(|signature| signature.status == SignatureStatus::Valid);
         match format {
-            Format::Json if verify => print(format!("{}\n", serde_json::json!({ "signature": signature })).as_bytes()),
+            Format::Json if verify => print_json(&serde_json::json!({ "signature": signature })),
             Format::Json => print(
                 &[lens_protocol::json::without_bom(&job.session().content(&found.json)?).trim_ascii(), b"\n"].concat(),
             ),
@@ -225,9 +225,15 @@ pub async fn rerun(script: Script, agent: Agent, format: Format) -> Result<(), P
         script.rerun(&*Link::connect(job, reference).await?, job, follow).await
     })
     .await?;
-    print(
-        if format == Format::Json { format!("{{\"turns\":{count}}}\n") } else { format!("Turns: {count}\n") }
+    match format {
+        Format::Json => print_json(&serde_json::json!({ "turns": count })),
+        Format::Text => print(
+            format!(
+                "Turns: {count}
+"
+            )
             .as_bytes(),
-    );
+        ),
+    }
     Ok(())
 }

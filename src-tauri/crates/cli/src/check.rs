@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::args::{Check, Format};
 use crate::printer::Printer;
-use crate::text::{Page, print};
+use crate::text::{Page, print_json};
 use crate::{calls, show};
 
 /// Returns whether there is an error among the findings.
@@ -18,7 +18,7 @@ fn report(session: &Session, first: u32, format: Format) -> bool {
     findings.sort_by_key(|line| line.finding.severity);
     let count = |severity| findings.iter().filter(|line| line.finding.severity == severity).count();
     if format == Format::Json {
-        print(format!("{}\n", json!({ "findings": findings, "verdicts": verdicts })).as_bytes());
+        print_json(&json!({ "findings": findings, "verdicts": verdicts }));
         return count(Severity::Error) > 0;
     }
     let mut page = Page::default();

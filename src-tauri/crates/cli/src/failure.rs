@@ -7,7 +7,7 @@ use lens_protocol::problem::{Fix, Problem, ProblemKind};
 use serde_json::json;
 
 use crate::args::{Format, OUTPUT_VARIABLE};
-use crate::text::{Page, print};
+use crate::text::{Page, print_json};
 
 /// The specification's code for the failure, and its exit code.
 fn classify(problem: &Problem) -> (&'static str, u8) {
@@ -58,7 +58,7 @@ pub fn describe(page: &mut Page, label: &str, problem: &Problem) {
 
 fn print_error_object(code: &str, message: String, hint: Option<&str>, a2a_code: Option<i32>) {
     let error = json!({ "error": { "code": code, "message": message, "hint": hint, "a2aCode": a2a_code } });
-    print(format!("{error}\n").as_bytes());
+    print_json(&error);
 }
 
 pub fn report(problem: &Problem, format: Format) -> ExitCode {

@@ -3,7 +3,7 @@
 //! JSON is in the form of A2A 1.0 whatever was spoken, so that a script works with any agent. A well-formed 1.0 reply
 //! is passed on as it was written.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use lens_app::Listener;
 use lens_protocol::decode::{Reply, result_json};
@@ -13,6 +13,7 @@ use lens_protocol::fold::Heard;
 use lens_protocol::json::{Json, raw_member};
 use lens_protocol::model::{Artifact, Part, PushConfig, Status, Task, TaskIds, TaskList, Update};
 use lens_protocol::query::PartLine;
+use parking_lot::Mutex;
 
 use crate::args::Format;
 use crate::text::{Page, print};
@@ -21,7 +22,6 @@ use crate::text::{Page, print};
 pub struct Printer(Arc<Mutex<State>>);
 
 struct State {
-    /// None prints nothing.
     format: Option<Format>,
     streams: bool,
     /// Whether a task is printed inside `{"task": …}`, as a send's result and every event is.
@@ -35,9 +35,10 @@ struct State {
 }
 
 impl Printer {
-    pub fn new(format: Format, streams: bool, wraps: bool) -> Self {
+    /// With no format, it prints nothing.
+    pub fn new(format: impl Into<Option<Format>>, streams: bool, wraps: bool) -> Self {
         let state = State {
-            format: Some(format),
+            format: format.into(),
             streams,
             wraps,
             page: Page::default(),
@@ -49,28 +50,22 @@ impl Printer {
     }
 
     pub fn silent() -> Self {
-        let printer = Self::new(Format::Text, false, false);
-        printer.state().format = None;
-        printer
-    }
-
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        Self::new(None, false, false)
     }
 
     /// Whether there is nothing yet that could stand as the one result.
     pub fn lacks_result(&self) -> bool {
-        let state = self.state();
+        let state = self.0.lock();
         !state.streams && !state.is_whole
     }
 
     pub fn task_ids(&self) -> Option<TaskIds> {
-        self.state().ids.clone()
+        self.0.lock().ids.clone()
     }
 
     /// Prints what was held back, unless the command failed.
     pub fn finish(&self, succeeded: bool) {
-        let mut state = self.state();
+        let mut state = self.0.lock();
         if succeeded || state.streams {
             state.page.print();
         }
@@ -79,7 +74,7 @@ impl Printer {
 
 impl Listener for Printer {
     fn hear(&mut self, heard: Heard<'_>) {
-        let mut state = self.state();
+        let mut state = self.0.lock();
         if matches!(heard.reply, Reply::Error(_)) {
             return;
         }
@@ -103,7 +98,7 @@ impl Listener for Printer {
     }
 
     fn pause(&mut self) {
-        let mut state = self.state();
+        let mut state = self.0.lock();
         if state.streams {
             print(std::mem::take(&mut state.page.text).as_bytes());
         }

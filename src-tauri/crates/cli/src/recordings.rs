@@ -10,7 +10,7 @@ use lens_protocol::view::{Diagram, Excerpt};
 use serde_json::json;
 
 use crate::args::{Export, ExportFormat, Format};
-use crate::text::{Page, print};
+use crate::text::{Page, print, print_json};
 
 pub fn open(file: &Path) -> Result<Arc<Session>, Problem> {
     Session::open(file, &[], Arc::default())
@@ -54,7 +54,7 @@ pub fn diff(left: &Path, right: &Path, format: Format) -> Result<bool, Problem> 
         }
     }
     match format {
-        Format::Json => print(format!("{}\n", json!({ "differences": differences, "timings": timings })).as_bytes()),
+        Format::Json => print_json(&json!({ "differences": differences, "timings": timings })),
         Format::Text => page.print(),
     }
     Ok(!differences.is_empty())
@@ -64,7 +64,7 @@ pub fn import(paths: &[PathBuf], record: &Path, keep_times: bool, format: Format
     let report = lens_app::import(paths, record, &fingerprint_key(), !keep_times, &Permit::default())?;
     let mut page = Page::default();
     if format == Format::Json {
-        print(format!("{}\n", json!(report)).as_bytes());
+        print_json(&report);
         return Ok(());
     }
     page.field("Exchanges", report.exchanges);

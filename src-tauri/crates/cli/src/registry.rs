@@ -6,14 +6,14 @@ use lens_protocol::view::Window;
 use serde_json::json;
 
 use crate::args::Format;
-use crate::text::{Page, print};
+use crate::text::{Page, print_json};
 
 pub async fn list(location: &str, query: &str, format: Format) -> Result<(), Problem> {
     let registry = Registry::open(location).await?;
     let (agents, skipped) = (registry.search(query, Window::ALL).items, registry.summary().skipped);
     let mut page = Page::default();
     if format == Format::Json {
-        print(format!("{}\n", json!({ "agents": agents, "skipped": skipped })).as_bytes());
+        print_json(&json!({ "agents": agents, "skipped": skipped }));
         return Ok(());
     }
     page.field("Agents", agents.len());

@@ -6,7 +6,7 @@ use lens_protocol::problem::{Problem, ProblemKind};
 use lens_protocol::query::{FindingLine, MessageLine, Summary};
 
 use crate::args::Format;
-use crate::text::{Page, print};
+use crate::text::{Page, print_json};
 use crate::{failure, recordings};
 
 pub fn show(file: &Path, at: Option<u32>, format: Format) -> Result<(), Problem> {
@@ -19,9 +19,7 @@ pub fn show(file: &Path, at: Option<u32>, format: Format) -> Result<(), Problem>
                 .remedy("Leave --at out to see the end."));
         }
         match format {
-            Format::Json => {
-                print(format!("{}\n", serde_json::to_string(&summary).expect("a summary is plain data")).as_bytes())
-            }
+            Format::Json => print_json(&summary),
             Format::Text => describe(&summary).print(),
         }
         Ok(())

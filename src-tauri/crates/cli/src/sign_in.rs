@@ -169,9 +169,13 @@ async fn declared_provider(flow: OAuthFlow, job: &Job, agent: &Reference) -> Res
             .cause(cause)
             .remedy("Give it with --issuer, or with --token-url.")
     };
-    let is_locked = |problem: &Problem| matches!(problem.kind, ProblemKind::SignIn | ProblemKind::SignInRefused);
+
     let found = agent.read_card(job).await.map_err(|problem| {
-        if is_locked(&problem) { refused("The card, which would name one, is protected too.".into()) } else { problem }
+        if problem.kind.is_sign_in() {
+            refused("The card, which would name one, is protected too.".into())
+        } else {
+            problem
+        }
     })?;
     let methods = found.card.security_schemes.into_iter().flat_map(|scheme| scheme.methods);
     let declared = methods

@@ -13,6 +13,7 @@ use lens_protocol::model::{Part, Role};
 use lens_protocol::query::{ContentLine, PartLine};
 use lens_protocol::view::{Card, Signature};
 use regex::bytes::{Captures, Regex};
+use serde::Serialize;
 
 /// JSON escapes only the controls below the space, and a terminal obeys DEL and those after it too. They can be
 /// nowhere but in a string, where the escape means the same.
@@ -34,6 +35,10 @@ pub fn print(bytes: &[u8]) {
         eprintln!("Error: Could not write the output\nCause: {error}");
         std::process::exit(1);
     }
+}
+
+pub fn print_json(value: &impl Serialize) {
+    print(format!("{}\n", serde_json::to_string(value).expect("it is plain data")).as_bytes());
 }
 
 #[derive(Default)]

@@ -58,9 +58,7 @@ impl Transport {
         let transport = Self {
             authorities: authorities.map(trusted).transpose()?.unwrap_or_default(),
             identity: client.map(identity).transpose()?,
-            certificate: client.map(|(certificate, _)| {
-                Sha256::digest(certificate)[..4].iter().map(|byte| format!("{byte:02x}")).collect()
-            }),
+            certificate: client.map(|(certificate, _)| hex::encode(&Sha256::digest(certificate)[..4])),
             insecure,
             ..Self::default()
         };

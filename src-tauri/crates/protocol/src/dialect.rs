@@ -42,6 +42,8 @@ impl Version {
     }
 }
 
+/// Where a card is looked for: the path since 0.3, then the earlier one.
+pub const CARD_PATHS: [&str; 2] = ["/.well-known/agent-card.json", "/.well-known/agent.json"];
 /// In 0.2 the extended card is not a call but a GET of this path, relative to the endpoint.
 pub const EXTENDED_CARD_PATH_0_2: &str = "agent/authenticatedExtendedCard";
 pub const VERSION_HEADER: &str = "a2a-version";

@@ -131,6 +131,11 @@ impl<'a> Json<'a> {
         self.get(name)?.as_str()
     }
 
+    /// Empty unless the member is an array.
+    pub fn items_at(&self, name: &str) -> &[Json<'a>] {
+        self.get(name).map(Self::items).unwrap_or_default()
+    }
+
     pub fn as_i64(&self) -> Option<i64> {
         match self {
             Self::Number(number) => number.as_i64(),

@@ -25,6 +25,7 @@ pub mod problem;
 pub mod query;
 pub mod registry;
 pub mod rules;
+pub mod shorten;
 pub mod signature;
 pub mod skew;
 pub mod table;

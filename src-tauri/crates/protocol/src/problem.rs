@@ -89,6 +89,12 @@ pub enum ProblemKind {
     Storage,
 }
 
+impl ProblemKind {
+    pub fn is_sign_in(self) -> bool {
+        matches!(self, Self::SignIn | Self::SignInRefused)
+    }
+}
+
 impl Problem {
     pub fn new(kind: ProblemKind, title: impl Into<String>) -> Self {
         Self {

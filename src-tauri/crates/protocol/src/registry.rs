@@ -102,14 +102,7 @@ fn web_link(link: &str, base: Option<&Url>) -> Option<String> {
 
 fn linked(link: String, about: &Json<'_>) -> Listing {
     let name = about.str_at("name").or(about.str_at("displayName")).unwrap_or(&link).to_owned();
-    let tags: Vec<_> = about
-        .get("tags")
-        .map(Json::items)
-        .unwrap_or_default()
-        .iter()
-        .filter_map(Json::as_str)
-        .map(String::from)
-        .collect();
+    let tags: Vec<_> = about.items_at("tags").iter().filter_map(Json::as_str).map(String::from).collect();
     let skills = (!tags.is_empty()).then(|| crate::view::Skill { tags, ..Default::default() });
     let card = Card {
         name,

@@ -7,6 +7,9 @@ use std::collections::HashMap;
 
 use crate::query::Span;
 
+/// Two programs on one clock stamp the same moment about this far apart.
+const SLACK_MICROS: i64 = 1000;
+
 #[derive(PartialEq, Eq, Hash, Clone, Copy)]
 enum Tie<'s> {
     Message(&'s str),
@@ -77,6 +80,3 @@ fn offset<'s>(
     middles.sort_unstable();
     middles[middles.len() / 2]
 }
-
-/// Two programs on one clock stamp the same moment about this far apart.
-const SLACK_MICROS: i64 = 1000;

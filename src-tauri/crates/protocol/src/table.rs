@@ -3,6 +3,7 @@
 use serde_json::value::RawValue;
 
 use crate::json::{lossy_string, raw_members, without_bom};
+use crate::shorten::start_of;
 use crate::view::{Page, Table, Window};
 
 const DELIMITERS: [u8; 4] = [b'\t', b';', b',', b'|'];
@@ -40,11 +41,6 @@ pub fn looks_like_records(start: &[u8]) -> bool {
     (marks.next(), marks.next()) == (Some(&b'['), Some(&b'{'))
 }
 
-fn clipped(text: &str) -> String {
-    let end = text.floor_char_boundary(CELL_BYTES);
-    format!("{}{}", &text[..end], if end < text.len() { "…" } else { "" })
-}
-
 fn records(text: &str, window: Window) -> Option<Table> {
     let array = raw_members(text).first().map_or(text, |(_, first)| first.get());
     let records: Vec<&RawValue> = serde_json::from_str(array).ok()?;
@@ -65,7 +61,7 @@ fn records(text: &str, window: Window) -> Option<Table> {
                 .find(|(name, _)| name == column)
                 .map(|(_, value)| lossy_string(value).unwrap_or_else(|| value.get().into()))
         };
-        columns.iter().map(|column| clipped(&cell(column).unwrap_or_default())).collect()
+        columns.iter().map(|column| start_of(&cell(column).unwrap_or_default(), CELL_BYTES)).collect()
     });
     (!columns.is_empty()).then_some(Table { columns, rows, has_more_columns })
 }
@@ -93,7 +89,7 @@ pub fn rows(bytes: &[u8], window: Window) -> Table {
     let cells = |&start: &usize| {
         let record = reader(&text[start..], delimiter).into_byte_records().flatten().next().unwrap_or_default();
         (0..width.min(MAX_COLUMNS))
-            .map(|column| clipped(&String::from_utf8_lossy(record.get(column).unwrap_or_default())))
+            .map(|column| start_of(&String::from_utf8_lossy(record.get(column).unwrap_or_default()), CELL_BYTES))
             .collect()
     };
     let rows = Page::of(starts.get(1..).unwrap_or_default(), window, cells);

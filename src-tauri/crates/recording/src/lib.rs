@@ -6,5 +6,5 @@ pub mod interchange;
 mod mask;
 mod presence;
 
-pub use file::{EXTENSION, Error, FORMAT_VERSION, Recording, Source};
+pub use file::{EXTENSION, Error, Recording, Source};
 pub use mask::{Masker, is_secret_parameter};

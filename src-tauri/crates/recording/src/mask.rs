@@ -219,7 +219,7 @@ impl Masker {
                 continue;
             }
             let digest = self.key.clone().chain_update(&bytes[span.clone()]).finalize().into_bytes();
-            let fingerprint = digest[..4].iter().map(|byte| format!("{byte:02x}")).collect();
+            let fingerprint = hex::encode(&digest[..4]);
             masked[span.clone()].fill(b'*');
             masks.push(Mask { place: place.into(), span, fingerprint });
         }

@@ -10,5 +10,5 @@ mod stand_in;
 
 pub use callback::serve_callback;
 pub use demo::{DEMO_ANSWER, DEMO_REQUEST, serve_demo};
-pub use listen::{Guests, Server};
+pub use listen::Server;
 pub use stand_in::serve_stand_in;

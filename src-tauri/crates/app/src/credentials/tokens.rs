@@ -65,7 +65,7 @@ async fn run(line: &str) -> Result<Token, Problem> {
     let printed = String::from_utf8_lossy(&output.stdout);
     match printed.trim().lines().collect::<Vec<_>>()[..] {
         _ if !output.status.success() => {
-            Err(failed(format!("{}. {}", output.status, lens_protocol::query::preview(output.stderr.trim_ascii()))))
+            Err(failed(format!("{}. {}", output.status, lens_protocol::shorten::preview(output.stderr.trim_ascii()))))
         }
         [token] => Ok(Token { access: token.into(), refresh: None, life: Some(COMMAND_TOKEN_LIFE) }),
         ref lines => Err(failed(format!("It printed {} lines.", lines.len()))),

@@ -109,8 +109,7 @@ impl Lens {
         self.known_agents.lock().entry(address.clone()).or_default().typed.include(credentials);
         let recording = recording.map_or_else(|| self.new_recording(), Ok)?;
         let link = self.link_afresh(&self.session(&recording)?, &address).await;
-        let interface = link.as_ref().ok().map(|link| link.interface());
-        Ok(Connected { recording, address, interface, problem: link.err() })
+        Ok(Connected { recording, address, problem: link.err() })
     }
 
     /// Connects again with these options, which are saved if that works.

@@ -80,7 +80,7 @@ impl Lens {
         let (address, message, stream) =
             unsent.ok_or_else(|| Problem::new(ProblemKind::Input, "That message may have reached the agent"))?;
         let link = self.link(&session, &address).await?;
-        let message = Message { id: Some(uuid::Uuid::new_v4().to_string()), ..message }.into();
+        let message = Message { id: Some(compose::new_id()), ..message }.into();
         follow_in_background(
             &session,
             link,

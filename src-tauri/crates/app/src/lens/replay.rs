@@ -51,7 +51,7 @@ impl Lens {
         let turn_count = script.turn_count() as u32;
         let server = script.serve(([127, 0, 0, 1], port.unwrap_or_default()).into(), instant).await?;
         let title = self.library.entry(recording).title;
-        let stand_in = StandIn { address: server.address(), recording: recording.clone(), title, turn_count, instant };
+        let stand_in = StandIn { address: server.address(), title, turn_count, instant };
         self.stand_ins.lock().push((stand_in.clone(), server));
         self.library_changed();
         Ok(stand_in)

@@ -1,23 +1,10 @@
 //! Shortens two texts around the stretch in which they differ.
 
+use crate::shorten::{end_of, shared_bytes, start_of};
 use crate::view::Excerpt;
 
 const CONTEXT_BYTES: usize = 120;
 const SHOWN_BYTES: usize = 600;
-
-fn start_of(text: &str, bytes: usize) -> String {
-    let end = text.floor_char_boundary(bytes);
-    format!("{}{}", &text[..end], if end < text.len() { "…" } else { "" })
-}
-
-fn end_of(text: &str, bytes: usize) -> String {
-    let start = text.ceil_char_boundary(text.len().saturating_sub(bytes));
-    format!("{}{}", if start > 0 { "…" } else { "" }, &text[start..])
-}
-
-fn shared_bytes(pairs: impl Iterator<Item = (char, char)>) -> usize {
-    pairs.take_while(|(own, theirs)| own == theirs).map(|(own, _)| own.len_utf8()).sum()
-}
 
 pub fn excerpts(sides: [Option<(u32, String)>; 2], differs: bool) -> [Option<Excerpt>; 2] {
     let [left, right] = sides.each_ref().map(|side| side.as_ref().map_or("", |(_, text)| text));

@@ -187,7 +187,7 @@ impl Rows<'_> {
             .join(" · ");
         let text = match &part.content {
             PartContent::File(bytes) => {
-                let digest: String = Sha256::digest(bytes)[..8].iter().map(|byte| format!("{byte:02x}")).collect();
+                let digest = hex::encode(&Sha256::digest(bytes)[..8]);
                 format!("{about} · {} bytes · SHA-256 {digest}", bytes.len())
             }
             PartContent::Url(url) => format!("{url} · {about}").trim_end_matches([' ', '·']).into(),

@@ -11,10 +11,6 @@ use crate::{endpoint, rules, signature};
 
 const SECRET_PARAMETERS: [&str; 7] = ["key", "apikey", "api_key", "token", "access_token", "secret", "sig"];
 
-fn items<'j, 'a>(object: &'j Json<'a>, name: &str) -> &'j [Json<'a>] {
-    object.get(name).map(Json::items).unwrap_or_default()
-}
-
 impl Reader {
     pub(super) fn judge_card(&mut self, json: &Json<'_>, card: &Card) {
         let is_1_0 = json.has("supportedInterfaces");
@@ -27,7 +23,7 @@ impl Reader {
         {
             self.point_at(json, name).wrong_type(name, "an object");
         }
-        if items(json, "skills").iter().any(|skill| !skill.is_object()) {
+        if json.items_at("skills").iter().any(|skill| !skill.is_object()) {
             self.point_at(json, "skills").wrong_type("skills", "an array of objects");
         }
         let undeclared = card
@@ -46,7 +42,7 @@ impl Reader {
         if stated == Some(Version::V0_3) {
             self.judge_transports(json);
         }
-        for entry in items(json, "supportedInterfaces") {
+        for entry in json.items_at("supportedInterfaces") {
             self.require(entry, "interface", &["url", "protocolBinding", "protocolVersion"]);
             if let Some(version) = entry.str_at("protocolVersion").filter(|version| version.matches('.').count() > 1) {
                 self.point_at(entry, "protocolVersion")
@@ -60,12 +56,12 @@ impl Reader {
             }
         }
         for entry in
-            [json].into_iter().chain(items(json, "supportedInterfaces")).chain(items(json, "additionalInterfaces"))
+            [json].into_iter().chain(json.items_at("supportedInterfaces")).chain(json.items_at("additionalInterfaces"))
         {
             self.judge_interface(entry);
         }
         self.judge_security(json, is_1_0);
-        for entry in items(json, "signatures") {
+        for entry in json.items_at("signatures") {
             let header = signature::protected_header(entry).unwrap_or_default();
             if header.alg.is_none() || header.kid.is_none() {
                 self.point_at(entry, "protected")
@@ -86,16 +82,16 @@ impl Reader {
             .filter(|provider| provider.is_object())
             .into_iter()
             .for_each(|provider| self.require(provider, "provider", &["organization", "url"]));
-        for skill in items(json, "skills").iter().filter(|skill| skill.is_object()) {
+        for skill in json.items_at("skills").iter().filter(|skill| skill.is_object()) {
             self.require(skill, "skill", &["id", "name", "description", "tags"]);
         }
         for name in ["defaultInputModes", "defaultOutputModes"] {
-            if let Some(mode) = items(json, name).iter().filter_map(Json::as_str).find(|mode| !mode.contains('/')) {
+            if let Some(mode) = json.items_at(name).iter().filter_map(Json::as_str).find(|mode| !mode.contains('/')) {
                 self.point_at(json, name)
                     .note(&rules::CARD_MODE_NOT_MEDIA_TYPE, format!("The mode “{mode}” is not a media type."));
             }
         }
-        for extension in json.get("capabilities").map(|can| items(can, "extensions")).unwrap_or_default() {
+        for extension in json.get("capabilities").map(|can| can.items_at("extensions")).unwrap_or_default() {
             let lacks_number = |uri: &&str| !uri.replace("a2a", "").contains(|mark: char| mark.is_ascii_digit());
             if let Some(uri) = extension.str_at("uri").filter(lacks_number) {
                 self.point_at(extension, "uri")
@@ -105,7 +101,8 @@ impl Reader {
     }
 
     fn judge_transports(&mut self, json: &Json<'_>) {
-        let (Some(preferred), others) = (json.str_at("preferredTransport"), items(json, "additionalInterfaces")) else {
+        let (Some(preferred), others) = (json.str_at("preferredTransport"), json.items_at("additionalInterfaces"))
+        else {
             return self.point_at(json, "").note(&rules::CARD_NO_TRANSPORT, "The card has no preferredTransport.");
         };
         let mut at_main_url = others.iter().filter(|entry| entry.str_at("url") == json.str_at("url"));
@@ -173,7 +170,7 @@ impl Reader {
                     .note(&rules::CARD_SCHEME_SHAPE, format!("The scheme “{name}” lacks {lacks}."));
             }
         }
-        if is_1_0 && !items(json, "security").is_empty() && !json.has("securityRequirements") {
+        if is_1_0 && !json.items_at("security").is_empty() && !json.has("securityRequirements") {
             self.point_at(json, "security")
                 .note(&rules::CARD_OLD_SECURITY, "The card has security and no securityRequirements.");
         }

@@ -77,7 +77,7 @@ impl Reader {
         if json.member("nextPageToken").is_none() && call.binding != Some(Binding::Grpc) {
             self.point_at(json, "").note(&rules::LIST_NO_TOKEN, "The list has no nextPageToken.");
         }
-        let tasks = json.get("tasks").map(Json::items).unwrap_or_default();
+        let tasks = json.items_at("tasks");
         // ProtoJSON leaves a zero out.
         if !tasks.is_empty() {
             self.require(json, "list", &["pageSize", "totalSize"]);

@@ -139,7 +139,7 @@ fn agent_error(json: &Json<'_>, http_status: u16) -> AgentError {
     let text = json.as_str().or_else(|| ["message", "detail", "title"].iter().find_map(|name| json.str_at(name)));
     let message = text.map_or_else(|| json.to_raw().get().to_owned(), String::from);
     let rpc_code = json.get("code").and_then(Json::as_i64).filter(|code| !(100..600).contains(code));
-    let details = json.get("details").map(Json::items).unwrap_or_default();
+    let details = json.items_at("details");
     // HTTP+JSON in 0.3 has no error body of its own, so Python's SDK says it with the status alone.
     let by_status = match http_status {
         404 if message.to_ascii_lowercase().contains("task") => Some(-32001),

@@ -40,6 +40,10 @@ pub(super) fn has_wrapper(scheme: &Json<'_>) -> bool {
     KINDS.iter().any(|(_, wrapper)| scheme.has(wrapper))
 }
 
+fn key_location<'j>(fields: &'j Json<'_>) -> &'j str {
+    fields.str_at("location").or(fields.str_at("in")).unwrap_or("header")
+}
+
 /// `kind` is a scheme's type, or one of the bare names that 0.1 has.
 fn methods(kind: &str, fields: &Json<'_>) -> Vec<SignInMethod> {
     let text = |object: &Json<'_>, name: &str| object.str_at(name).unwrap_or_default().to_owned();
@@ -72,10 +76,7 @@ fn methods(kind: &str, fields: &Json<'_>) -> Vec<SignInMethod> {
         .replace(['-', '_', ' '], "")
         .as_str()
     {
-        "apikey" => vec![key(
-            fields.str_at("location").or(fields.str_at("in")).unwrap_or("header"),
-            fields.str_at("name").unwrap_or("X-API-Key"),
-        )],
+        "apikey" => vec![key(key_location(fields), fields.str_at("name").unwrap_or("X-API-Key"))],
         "basic" => vec![SignInMethod::Basic { username: String::new(), password: String::new() }],
         "bearer" => vec![bearer],
         "oauth2" | "oauth" | "openidconnect" | "oidc" => FLOWS.into_iter().filter_map(oauth).chain([bearer]).collect(),
@@ -107,10 +108,8 @@ impl Reader {
     fn security_scheme(&mut self, name: &str, json: &Json<'_>) -> SecurityScheme {
         let (kind, fields) = unwrap_scheme(json);
         let text = |name: &str| fields.str_at(name).unwrap_or_default();
-        let api_key = (kind == "apiKey").then(|| ApiKeyPlace {
-            location: fields.str_at("location").or(fields.str_at("in")).unwrap_or("header").to_ascii_lowercase(),
-            name: text("name").into(),
-        });
+        let api_key = (kind == "apiKey")
+            .then(|| ApiKeyPlace { location: key_location(fields).to_ascii_lowercase(), name: text("name").into() });
         let summary = match (kind, &api_key) {
             (_, Some(place)) => format!("API key in {} {}", place.location, place.name),
             ("http", _) => format!("HTTP {} {}", text("scheme"), text("bearerFormat")),

@@ -1,7 +1,7 @@
 //! Turns an operation into the HTTP request that one interface of an agent expects.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use specta::Type;
 use url::Url;
 
@@ -64,7 +64,7 @@ pub struct SendOptions {
     pub push: Option<PushConfig>,
 }
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize, Type)]
+#[derive(Debug, Clone, Default, Deserialize, Type)]
 #[serde(rename_all = "camelCase")]
 pub struct ListFilter {
     pub context_id: Option<String>,
@@ -83,6 +83,12 @@ pub struct WireRequest {
     pub url: Url,
     pub headers: Headers,
     pub body: Vec<u8>,
+}
+
+impl WireRequest {
+    pub fn get(url: Url) -> Self {
+        Self { method: "GET", url, headers: Vec::new(), body: Vec::new() }
+    }
 }
 
 impl Call {

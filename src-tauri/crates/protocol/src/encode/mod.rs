@@ -80,7 +80,12 @@ impl Writer {
     }
 
     pub fn task_list<'a>(self, list: &'a TaskList, page_size: Option<u32>) -> Json<'a> {
-        object! { "tasks" => Json::Array(list.tasks.iter().map(|task| self.task(task)).collect()), "nextPageToken" => list.next_page_token.as_deref().unwrap_or_default(), "pageSize" => page_size, "totalSize" => list.total }
+        object! {
+            "tasks" => Json::Array(list.tasks.iter().map(|task| self.task(task)).collect()),
+            "nextPageToken" => list.next_page_token.as_deref().unwrap_or_default(),
+            "pageSize" => page_size,
+            "totalSize" => list.total,
+        }
     }
 
     fn status<'a>(self, status: &'a Status) -> Json<'a> {

@@ -18,7 +18,7 @@ impl Account {
 
     /// The body of each artifact, in the order of the artifacts.
     pub(crate) fn bodies(&self, position: u32) -> BTreeMap<usize, usize> {
-        let since = self.snapshots.until(position).last().map_or(0, |(since, ())| *since);
+        let since = self.snapshots.since_at(position).unwrap_or(0);
         self.artifacts.until(position).iter().filter(|(at, _)| *at >= since).map(|(_, entry)| *entry).collect()
     }
 }

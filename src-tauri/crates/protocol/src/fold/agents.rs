@@ -96,13 +96,8 @@ impl Fold {
     pub(super) fn card_fetched(&mut self, exchange: usize, json: &Bytes) -> Result<(), String> {
         let mut reader = Reader::default();
         let card = read_card(&mut reader, json)?;
-        reader
-            .notes
-            .into_iter()
-            .chain(self.exchanges[exchange].card_serving_notes(&card, &self.exchanges))
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|note| self.record_finding(note));
+        reader.notes.extend(self.exchanges[exchange].card_serving_notes(&card, &self.exchanges));
+        reader.notes.into_iter().for_each(|note| self.record_finding(note));
         self.label_frame("card");
         self.exchanges[exchange].answered = true;
         self.add_card(exchange, card, json.clone());

@@ -5,6 +5,7 @@ use super::text::{Cut, cuts_within, extend_cuts};
 use crate::compare::same_json;
 use crate::convention::Convention;
 use crate::model::{Part, PartContent};
+use crate::shorten::clip;
 
 const TILES_PER_ROW: usize = 3;
 
@@ -156,12 +157,5 @@ impl Body {
         let line = |piece: &Piece| piece.part.as_text()?.lines().map(str::trim).find(|line| !line.is_empty()).map(clip);
         let name = |piece: &Piece| piece.part.filename.as_deref().map(clip);
         self.pieces.iter().find_map(line).or_else(|| self.pieces.iter().find_map(name))
-    }
-}
-
-pub fn clip(line: &str) -> String {
-    match line.char_indices().nth(120) {
-        Some((end, _)) => format!("{}…", &line[..end]),
-        None => line.to_owned(),
     }
 }

@@ -77,7 +77,7 @@ impl Fold {
     /// Behind a load balancer or a mapped port, the caller and the tap know one agent by two addresses.
     fn has_namesake_callee(&self, own: usize, other: usize) -> bool {
         let [own, other] = [own, other].map(|index| &self.exchanges[index]);
-        let name = |exchange: &Exchange| Some(&self.cards[*self.agents[exchange.agent?].cards.latest()?].card.name);
+        let name = |exchange: &Exchange| Some(&self.card_called(exchange)?.name);
         own.request.tap().is_some() != other.request.tap().is_some() && name(own).is_some() && name(own) == name(other)
     }
 

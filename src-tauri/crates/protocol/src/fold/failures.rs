@@ -96,7 +96,7 @@ impl Fold {
             _ if ending.reason != EndReason::Closed && problem.to_string().contains("certificate") => {
                 vec![Fix::Certificates]
             }
-            _ if matches!(problem.kind, ProblemKind::SignIn | ProblemKind::SignInRefused) => vec![Fix::SignIn],
+            _ if problem.kind.is_sign_in() => vec![Fix::SignIn],
             Operation::Card => {
                 let typed = exchange.request.context.address.as_deref().and_then(|typed| Url::parse(typed).ok());
                 let under = |scheme| typed.clone().map(|typed| Fix::Address { address: with_scheme(typed, scheme) });

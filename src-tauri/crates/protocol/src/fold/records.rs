@@ -38,6 +38,11 @@ impl<T> History<T> {
         self.until(position).last().map(|(_, value)| value)
     }
 
+    /// Where the value that holds at the position began to.
+    pub fn since_at(&self, position: u32) -> Option<u32> {
+        self.until(position).last().map(|(since, _)| *since)
+    }
+
     pub fn latest(&self) -> Option<&T> {
         self.0.last().map(|(_, value)| value)
     }

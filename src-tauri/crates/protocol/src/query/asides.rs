@@ -2,8 +2,8 @@
 
 use super::Moment;
 use crate::convention::Convention;
-use crate::fold::body::clip;
 use crate::fold::records::PieceAt;
+use crate::shorten::{clip, preview};
 use crate::view::{Block, FrameRow, Page, Size, ToolUse, Window};
 
 impl Moment<'_> {
@@ -49,7 +49,7 @@ impl Moment<'_> {
                 after: self.between(messages[0].0, position),
                 size: Size(body.size),
                 severity: self.severity_at(position),
-                preview: super::wire::preview(body.only_text().unwrap_or_default().as_bytes()),
+                preview: preview(body.only_text().unwrap_or_default().as_bytes()),
             }
         })
     }

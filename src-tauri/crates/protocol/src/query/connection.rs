@@ -30,7 +30,7 @@ impl Moment<'_> {
             self.present.iter().flat_map(|present| &present.followed).find(|(own, _)| Some(*own as usize) == task);
         let followed = followed.map(|(_, how)| *how);
         if open.clone().any(is_streaming) {
-            let last_event = thread.events.until(self.position).last().map_or(thread.since, |(position, ())| *position);
+            let last_event = thread.events.since_at(self.position).unwrap_or(thread.since);
             let quiet = (self.since(last_event).0 / 1000.0) as u64;
             let silence = if quiet >= 3 { format!("; no event for {quiet} s") } else { String::new() };
             return (Connection::Streaming, format!("Stream open{silence}"));

@@ -102,7 +102,6 @@ impl Moment<'_> {
             media_type,
             size: Some(Size(length)),
             url: None,
-            position: record.since(),
         };
         if let PartContent::Url(url) = &part.content {
             let fetched = self.download(url).map(|body| self.part_view(body, 0, ""));

@@ -12,8 +12,7 @@ use crate::view::{ExchangeView, FrameView, Millis, Size};
 impl Moment<'_> {
     /// The JSON that the frame carries, without its framing.
     pub fn payload<'f>(&self, frame: &'f Frame) -> Option<Cow<'f, [u8]>> {
-        let exchange = self.fold.ticks.get(frame.position.checked_sub(1)? as usize)?.exchange?;
-        self.fold.exchanges[exchange as usize].payload(frame).ok()?
+        self.exchange_of_frame(frame.position)?.payload(frame).ok()?
     }
 
     pub fn frame(&self, frame: &Frame) -> Option<FrameView> {
@@ -36,8 +35,8 @@ impl Moment<'_> {
                 (format!("end of {operation}"), Some(format!("Ending: {}{detail}{trailers}", ending.reason.label())))
             }
         };
-        let is_json =
-            |payload: Cow<'_, [u8]>| serde_json::from_slice::<serde::de::IgnoredAny>(without_bom(&payload)).is_ok();
+        let payload = self.payload(frame);
+        let is_json = |payload: &[u8]| serde_json::from_slice::<serde::de::IgnoredAny>(without_bom(payload)).is_ok();
         let response = by(&exchange.response, self.position);
         Some(FrameView {
             position,
@@ -47,7 +46,7 @@ impl Moment<'_> {
             time: Millis::from_micros(frame.time),
             size: Size(frame.bytes.len()),
             raw: (!frame.bytes.is_empty()).then(|| ContentKey::Frame(position).into()),
-            decoded: self.payload(frame).is_some_and(is_json).then(|| ContentKey::Payload(position).into()),
+            decoded: payload.as_deref().is_some_and(is_json).then(|| ContentKey::Payload(position).into()),
             exchange: ExchangeView {
                 exchange: tick.exchange?,
                 method: exchange.request.method.clone(),
@@ -57,7 +56,7 @@ impl Moment<'_> {
                 status: response.map(|head| head.status),
                 response_headers: response.map(|head| head.headers.clone()).unwrap_or_default(),
             },
-            findings: self.findings_at(position, self.payload(frame).as_deref()),
+            findings: self.findings_at(position, payload.as_deref()),
         })
     }
 }

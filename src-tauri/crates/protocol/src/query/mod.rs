@@ -25,7 +25,6 @@ pub use library::Passage;
 pub use outcome::{Outcome, TaskProgress, TaskRef};
 pub use summary::*;
 pub use turns::Turn;
-pub use wire::preview;
 
 use crate::fold::Fold;
 use crate::fold::records::{Exchange, Thread, by};
@@ -87,6 +86,10 @@ impl Moment<'_> {
         self.existing(&self.fold.threads, |thread| thread.since)
     }
 
+    fn exchange_of_frame(&self, position: u32) -> Option<&Exchange> {
+        Some(&self.fold.exchanges[self.fold.ticks.get(position.checked_sub(1)? as usize)?.exchange? as usize])
+    }
+
     fn exchanges_of<'t>(&'t self, thread: &'t Thread) -> impl DoubleEndedIterator<Item = &'t Exchange> + Clone {
         thread.exchanges.until(self.position).iter().map(|(_, index)| &self.fold.exchanges[*index])
     }
@@ -144,7 +147,7 @@ impl Moment<'_> {
             frame_task: fold.ticks[..self.position as usize].last().and_then(|tick| tick.task),
             task_count: self.existing(&fold.tasks, |task| task.since).len() as u32,
             message_count: message_count as u32,
-            call_count: self.hop_count() as u32,
+
             finding_counts: self.finding_counts(),
             has_check: exchanges.iter().any(|exchange| exchange.request.context.probe.is_some()),
             live: self.present.as_ref().is_some_and(|present| present.now.is_some()),

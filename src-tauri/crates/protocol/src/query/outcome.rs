@@ -2,7 +2,7 @@
 
 use super::Moment;
 use crate::decode::Reply;
-use crate::fold::records::Channel;
+use crate::fold::records::{Channel, Exchange};
 use crate::frame::{EndReason, header};
 use crate::model::TaskState;
 use crate::problem::Problem;
@@ -40,9 +40,13 @@ pub struct TaskProgress {
 }
 
 impl Moment<'_> {
+    fn numbered(&self, source: u32, number: u32) -> Option<&Exchange> {
+        Some(&self.fold.exchanges[*self.fold.exchange_index.get(&(source, number))?])
+    }
+
     /// None until the exchange has ended.
     pub fn outcome(&self, source: u32, number: u32) -> Option<Outcome> {
-        let exchange = &self.fold.exchanges[*self.fold.exchange_index.get(&(source, number))?];
+        let exchange = self.numbered(source, number)?;
         let redirect = exchange.response.as_ref().filter(|(_, head)| (300..400).contains(&head.status));
         Some(Outcome {
             reason: exchange.ending.as_ref()?.1.reason,
@@ -59,13 +63,13 @@ impl Moment<'_> {
 
     /// The task that an exchange is about, as far as is known.
     pub fn task_of_exchange(&self, source: u32, number: u32) -> Option<u32> {
-        let exchange = &self.fold.exchanges[*self.fold.exchange_index.get(&(source, number))?];
+        let exchange = self.numbered(source, number)?;
         self.task_of(&self.fold.threads[exchange.thread?]).map(|task| task as u32)
     }
 
     /// The exchange's task, if that has ended or has begun to wait.
     pub fn turn_at_rest(&self, source: u32, number: u32) -> Option<TaskProgress> {
-        let exchange = &self.fold.exchanges[*self.fold.exchange_index.get(&(source, number))?];
+        let exchange = self.numbered(source, number)?;
         let progress = self.task_progress(exchange.task? as u32)?;
         let waits = progress.state.is_waiting() && (progress.moved || exchange.message.is_none());
         (progress.state.is_final() || waits).then_some(progress)

@@ -73,8 +73,7 @@ impl Moment<'_> {
             messages: Vec::new(),
             artifacts: Vec::new(),
             failures: Vec::new(),
-            duration: self
-                .between(began, thread.events.until(self.position).last().map_or(began, |(position, ())| *position)),
+            duration: self.between(began, thread.events.since_at(self.position).unwrap_or(began)),
             particulars,
         };
         for entry in self.entries(thread) {

@@ -3,10 +3,10 @@
 use super::Moment;
 use super::outline::Outline;
 use super::turns::parts_at;
-use super::wire::preview;
 use crate::compare::Comparable;
 use crate::fold::records::Account;
 use crate::model::Part;
+use crate::shorten::{preview, shared_bytes};
 use crate::view::{AccountComparison, ArtifactChange, ChangeKind, Millis, Page, Size, Window};
 
 /// By channel.
@@ -52,12 +52,7 @@ impl Moment<'_> {
             .iter()
             .enumerate()
             .find_map(|(piece, part)| Some((piece, part.as_text().filter(|text| !kept.contains(text))?)))?;
-        let shared: usize = text
-            .chars()
-            .zip(kept.chars())
-            .take_while(|(own, theirs)| own == theirs)
-            .map(|(own, _)| own.len_utf8())
-            .sum();
+        let shared = shared_bytes(text.chars().zip(kept.chars()));
         Some((preview(&text.as_bytes()[shared..]), self.fold.at(position - 1).part_view(body, piece, "removed")))
     }
 

@@ -121,7 +121,7 @@ pub enum ContentLine<'a> {
 }
 
 fn sha256<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(&Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect::<String>())
+    serializer.serialize_str(&hex::encode(Sha256::digest(bytes)))
 }
 
 /// A finding, at the first of the frames that have it.

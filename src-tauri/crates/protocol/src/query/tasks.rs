@@ -110,11 +110,7 @@ impl Moment<'_> {
                 Some((position, ending)) if exchange.streamed || ending.reason == EndReason::Stopped => *position,
                 // Its process was killed, so it was last known to be open at that process's last frame.
                 None if !self.is_open(exchange) || latest_source != Some(exchange.source) => {
-                    let source_of = |position: u32| {
-                        self.fold.ticks[position as usize - 1]
-                            .exchange
-                            .map(|index| self.fold.exchanges[index as usize].source)
-                    };
+                    let source_of = |position| self.exchange_of_frame(position).map(|exchange| exchange.source);
                     events.iter().rfind(|(position, ())| source_of(*position) == Some(exchange.source))?.0
                 }
                 _ => return None,

@@ -200,7 +200,7 @@ impl Moment<'_> {
 
     /// The exchange that ended at this position, if it carried a message and never got through.
     pub(super) fn unsent_at(&self, position: u32) -> Option<&Exchange> {
-        let exchange = &self.fold.exchanges[self.fold.ticks.get(position.checked_sub(1)? as usize)?.exchange? as usize];
+        let exchange = self.exchange_of_frame(position)?;
         let is_unsent = self.problem_of(exchange).is_some_and(|problem| {
             matches!(problem.kind, ProblemKind::Unreachable | ProblemKind::SignIn | ProblemKind::SignInRefused)
                 && !exchange.answered

@@ -9,16 +9,11 @@ use crate::fold::records::{Exchange, by};
 use crate::frame::{Frame, FrameKind};
 use crate::model::{Status, Update};
 use crate::rules::Severity;
+use crate::shorten::preview;
 use crate::view::{ExchangeRow, FrameRow, Millis, Page, Size, Window, WireFilter};
 
-const PREVIEW_BYTES: usize = 300;
 /// A larger frame is not decoded again for the sake of one line.
 const MAX_DECODED_BYTES: usize = 256 << 10;
-
-pub fn preview(bytes: &[u8]) -> String {
-    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(PREVIEW_BYTES)]);
-    if bytes.len() > PREVIEW_BYTES { format!("{}…", start.trim_end_matches('\u{fffd}')) } else { start.into_owned() }
-}
 
 impl Moment<'_> {
     fn frames_of<'e>(&self, exchange: &'e Exchange) -> &'e [u32] {
@@ -110,8 +105,7 @@ impl Moment<'_> {
 
     /// What the frame says, without the ids that make one event look like the next.
     pub fn gist(&self, frame: &Frame) -> Option<String> {
-        let exchange =
-            &self.fold.exchanges[self.fold.ticks.get(frame.position.checked_sub(1)? as usize)?.exchange? as usize];
+        let exchange = self.exchange_of_frame(frame.position)?;
         if let FrameKind::Request(_) = frame.kind {
             return Some(describe(&parts_at(&self.fold.bodies[self.fold.messages[exchange.message?].body], u32::MAX)));
         }

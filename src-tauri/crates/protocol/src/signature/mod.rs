@@ -37,7 +37,7 @@ pub fn protected_header(signature: &Json<'_>) -> Option<Protected> {
 }
 
 fn signatures<'j, 'a>(card: &'j Json<'a>) -> impl Iterator<Item = &'j Json<'a>> {
-    card.get("signatures").map(Json::items).unwrap_or_default().iter().take(MAX_SIGNATURES)
+    card.items_at("signatures").iter().take(MAX_SIGNATURES)
 }
 
 /// What can be said of a card before any key is known.

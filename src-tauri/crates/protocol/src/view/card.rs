@@ -1,6 +1,6 @@
 //! An agent card, the same for every dialect.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use specta::Type;
 
 use super::{Content, Finding, Millis, SignInMethod, Signature};
@@ -40,7 +40,7 @@ pub struct Provider {
     pub url: Option<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
 #[serde(rename_all = "camelCase")]
 pub struct Interface {
     pub url: String,

@@ -213,7 +213,6 @@ pub struct PartView {
     pub refusal: Option<String>,
     pub size: Option<Size>,
     pub url: Option<String>,
-    pub position: u32,
 }
 
 /// How a part is best shown, going by its bytes where they tell.

@@ -99,8 +99,7 @@ pub struct Overview {
     pub frame_task: Option<u32>,
     pub task_count: u32,
     pub message_count: u32,
-    /// Messages to agents, by anyone.
-    pub call_count: u32,
+
     /// Distinct rules that were broken, by severity: errors, warnings and notes.
     pub finding_counts: (u32, u32, u32),
     /// Whether it holds a check of an agent.

@@ -91,10 +91,10 @@ pub fn read(har: Har, masker: &mut Masker) -> Result<Imported, String> {
             exchange.received.is_empty() && exchange.response.as_ref().is_some_and(|head| head.status == 200);
         imported.without_body +=
             u32::from(lacks_body && exchange.own.is_none() && call.operation != Operation::PushDelete);
-        imported.exchanges += 1;
+
         exchange.add_frames(call.operation.streams(), &mut imported.frames);
     }
-    if imported.exchanges == 0 {
+    if imported.frames.is_empty() {
         return Err(format!("None of its {} requests is A2A.", imported.skipped));
     }
     Ok(imported)

@@ -19,7 +19,7 @@ use crate::Masker;
 #[derive(Debug, Default)]
 pub struct Imported {
     pub frames: Vec<Frame>,
-    pub exchanges: u32,
+
     /// Requests that are not A2A.
     pub skipped: u32,
     /// Exchanges whose response the file does not hold.

@@ -58,7 +58,7 @@ pub fn read(bytes: &[u8], name: &str, time: i64) -> Result<Imported, String> {
     let frames = frames.chain([(FrameKind::End(Ending::new(EndReason::Closed, "").into()), Bytes::new())]);
     Ok(Imported {
         frames: frames.map(|(kind, bytes)| Frame::new(1, time, kind, bytes)).collect(),
-        exchanges: 1,
+
         ..Imported::default()
     })
 }

@@ -13,7 +13,7 @@ use http_body_util::{BodyExt, StreamBody};
 use hyper::body::{Body as _, Frame};
 use lens_client::headers_of;
 use lens_protocol::decode::recognise;
-use lens_protocol::dialect::{Operation, Version};
+use lens_protocol::dialect::{CARD_PATHS, Operation, VERSION_HEADER, Version};
 use lens_protocol::endpoint::on_origin;
 use lens_protocol::frame::{Caller, RequestHead};
 use lens_protocol::grpc::{self, Direction};
@@ -74,10 +74,10 @@ impl Tap {
         let named = authority_of(&request).map(|named| format!("http://{named}"));
         let origin = self.public_origin.clone().or(named).unwrap_or_default();
         // Only the card says which port gRPC is on, and a caller that knows the endpoint need not ask for it.
-        for path in ["/.well-known/agent-card.json", "/.well-known/agent.json"] {
+        for path in CARD_PATHS {
             if is_grpc(request.headers()) && !self.routes.read().has_seen_card {
                 let ask =
-                    Request::get(path).header("a2a-version", "1.0").body(Body::empty()).map_err(io::Error::other)?;
+                    Request::get(path).header(VERSION_HEADER, "1.0").body(Body::empty()).map_err(io::Error::other)?;
                 // A server of gRPC alone has no card here, and is called at the upstream's own port.
                 let _ = self.forward(ask, &origin, None).await;
             }

@@ -2,7 +2,7 @@
 
 use lens_client::{Exchange, FrameSink};
 use lens_protocol::decode::Reply;
-use lens_protocol::dialect::{Binding, Version};
+use lens_protocol::dialect::{Binding, CARD_PATHS, Version};
 use lens_protocol::encode::{Call, Route, SendOptions, WireRequest};
 use lens_protocol::fold::Fold;
 use lens_protocol::frame::{Frame, RequestContext};
@@ -28,15 +28,14 @@ impl FrameSink for Listening {
     async fn deliver(&self, frames: Vec<Frame>) {
         let (fold, errand) = &mut *self.0.lock();
         for frame in frames {
-            fold.push(&frame, &mut |heard| match if let Reply::Update(update) = heard.reply {
-                Some(&**update)
-            } else {
-                None
-            } {
-                Some(Update::Task(task)) => errand.task.clone_from(&task.ids.task),
-                Some(Update::Status(update)) => errand.completed = update.status.state == TaskState::Completed,
-                Some(Update::Artifact(update)) => errand.parts.extend(update.artifact.parts.clone()),
-                _ => {}
+            fold.push(&frame, &mut |heard| {
+                let Reply::Update(update) = heard.reply else { return };
+                match &**update {
+                    Update::Task(task) => errand.task.clone_from(&task.ids.task),
+                    Update::Status(update) => errand.completed = update.status.state == TaskState::Completed,
+                    Update::Artifact(update) => errand.parts.extend(update.artifact.parts.clone()),
+                    Update::Message(_) => {}
+                }
             });
         }
     }
@@ -58,9 +57,7 @@ pub async fn ask(
     trace: u128,
 ) -> Errand {
     let at = |path| base.join(path).expect("a path joins");
-    let card =
-        WireRequest { method: "GET", url: at("/.well-known/agent-card.json"), headers: Vec::new(), body: Vec::new() };
-    exchange(card, trace).await;
+    exchange(WireRequest::get(at(CARD_PATHS[0])), trace).await;
     let url = at(if binding == Binding::Rest { "/rest" } else { "/" });
     let route = Route { url, binding, version, tenant: None, extensions: Vec::new(), variants: Default::default() };
     let parts = vec![Part::text(text)];

@@ -16,7 +16,7 @@ use axum::http::header;
 use axum::response::IntoResponse;
 use axum::routing::get;
 use axum::{Json, Router};
-use lens_protocol::dialect::{Binding, Version};
+use lens_protocol::dialect::{Binding, CARD_PATHS, Version};
 use lens_protocol::model::Message;
 use lens_protocol::trace::TraceParent;
 use serde_json::{Value, json};
@@ -57,9 +57,9 @@ struct Host {
 }
 
 pub async fn serve(address: SocketAddr, agent: impl Agent, files: Router) -> io::Result<Server> {
-    let router = Router::new()
-        .route("/.well-known/agent-card.json", get(card))
-        .route("/.well-known/agent.json", get(card))
+    let router = CARD_PATHS
+        .into_iter()
+        .fold(Router::new(), |router, path| router.route(path, get(card)))
         .fallback(bindings::answer)
         .with_state(Arc::new(Host { agent: Box::new(agent), tasks: Tasks::default() }));
     Server::route(address, router.merge(files), Guests::default()).await

@@ -22,8 +22,7 @@ pub async fn perform(host: &Host, call: Recognised, params: &Json<'_>, arrival: 
     let named = || host.tasks.find(call.task_id.as_deref());
     let configuration = params.get("configuration").unwrap_or(params);
     let trimmed = |mut task: Task| {
-        let kept =
-            configuration.get("historyLength").and_then(Json::as_i64).and_then(|length| usize::try_from(length).ok());
+        let kept = call.asked.history_length.and_then(|length| usize::try_from(length).ok());
         task.history.drain(..task.history.len().saturating_sub(kept.unwrap_or(usize::MAX)));
         task
     };
@@ -54,8 +53,8 @@ pub async fn perform(host: &Host, call: Recognised, params: &Json<'_>, arrival: 
             if call.operation == Operation::Stream {
                 return Ok(Answer::Stream(updates));
             }
-            let at_once = matches!(configuration.get("returnImmediately"), Some(Json::Bool(true)))
-                || matches!(configuration.get("blocking"), Some(Json::Bool(false)));
+            let at_once =
+                call.asked.returns_at_once || matches!(configuration.get("blocking"), Some(Json::Bool(false)));
             while !at_once && updates.recv().await.is_some() {}
             Ok(Answer::Sent(Update::Task(trimmed(run.snapshot()))))
         }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::Moment;
-use crate::dialect::interface_label;
+
 use crate::fold::records::Party;
 use crate::view::{CallStatus, FlowEdge, FlowGraph, FlowNode, NodeKind};
 
@@ -125,8 +125,7 @@ impl Moment<'_> {
             }
         }
         for node in &mut nodes {
-            let call = node.latest.as_ref().map(|latest| &self.sender(latest.call as usize).call);
-            node.interface = call.and_then(|call| Some(interface_label(call.version?.name(), call.binding?.label())));
+            node.interface = node.latest.as_ref().and_then(|latest| self.sender(latest.call as usize).dialect());
         }
         FlowGraph { nodes, edges: edges.into_values().collect() }
     }

@@ -75,11 +75,11 @@ impl<'a> Moment<'a> {
             let is_followed = self
                 .task_of_hop(hop)
                 .is_some_and(|task| self.connection(&self.fold.threads[self.fold.tasks[task].thread]).0.is_active());
-            let heard = self.fold.hops[hop].heard.until(self.position).last().map(|(position, _)| *position);
+            let heard = self.fold.hops[hop].heard.since_at(self.position);
             let was_cut_off = || {
                 self.task_of_hop(hop)
-                    .and_then(|task| self.fold.threads[self.fold.tasks[task].thread].events.until(self.position).last())
-                    .map_or(self.fold.hops[hop].since, |(position, ())| *position)
+                    .and_then(|task| self.fold.threads[self.fold.tasks[task].thread].events.since_at(self.position))
+                    .unwrap_or(self.fold.hops[hop].since)
             };
             (!is_followed && !self.is_open(self.sender(hop))).then(|| heard.unwrap_or_else(was_cut_off))
         })

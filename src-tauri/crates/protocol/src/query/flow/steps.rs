@@ -10,6 +10,7 @@ use crate::fold::records::Party;
 use crate::json::{Json, lossy_string};
 use crate::media;
 use crate::model::{PartContent, TaskState};
+use crate::shorten::clip;
 use crate::view::{Block, Exhibit, Page, PartKind, Step, StepEdit, Window, Words};
 
 /// By the step's key.
@@ -34,7 +35,7 @@ fn add_facts(name: &str, json: &Json<'_>, facts: &mut Vec<(String, String)>) -> 
         scalar => plain(scalar),
     };
     let fits = facts.len() < EXHIBITED_FACTS;
-    facts.extend(fits.then(|| (name.replace('_', " "), crate::fold::body::clip(&value))));
+    facts.extend(fits.then(|| (name.replace('_', " "), clip(&value))));
     fits
 }
 
