@@ -5,7 +5,7 @@ use serde::Serialize;
 use specta::Type;
 use tauri_specta::{Builder, ErrorHandlingMode, Event, collect_commands, collect_events};
 
-use crate::commands::{agents, calls, debugging, files, flow, replay, sign_in, views};
+use crate::commands::{agents, calls, captures, debugging, files, flow, replay, sign_in, views};
 
 #[derive(Debug, Clone, Serialize, Type, Event)]
 pub struct Changed(pub Change);
@@ -62,11 +62,11 @@ pub fn builder() -> Builder<tauri::Wry> {
             flow::set_fullscreen,
             flow::watch_demo,
             flow::save_attachment,
-            flow::start_tap,
-            flow::start_run,
-            flow::captures,
-            flow::program_output,
-            flow::stop_capture,
+            captures::start_tap,
+            captures::start_run,
+            captures::captures,
+            captures::program_output,
+            captures::stop_capture,
             flow::export_otlp,
             flow::send_otlp,
             flow::page_contents,

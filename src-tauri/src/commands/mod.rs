@@ -2,6 +2,7 @@
 
 pub mod agents;
 pub mod calls;
+pub mod captures;
 pub mod debugging;
 pub mod files;
 pub mod flow;

@@ -6,6 +6,7 @@
 mod args;
 mod calls;
 mod check;
+mod describe;
 mod failure;
 mod listening;
 mod message;

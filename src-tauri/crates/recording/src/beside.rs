@@ -4,7 +4,7 @@ use lens_protocol::query::StepEdits;
 use lens_protocol::view::Digest;
 use rusqlite::OptionalExtension;
 
-use crate::file::{Error, Recording};
+use crate::{Error, Recording};
 
 impl Recording {
     fn meta(&self, key: &str) -> Result<Option<String>, Error> {

@@ -1,14 +1,15 @@
 //! One SQLite file of frames, to which several processes can append. `docs/recording-format.md` describes it.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use lens_protocol::frame::{Frame, FrameKind};
+use lens_protocol::frame::Frame;
 use rusqlite::config::DbConfig;
-use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Row, Statement, TransactionBehavior, params};
+use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, TransactionBehavior};
 
+use crate::Error;
 use crate::presence::{self, Presence};
+use crate::rows::{INSERT_FRAME, INSERT_SOURCE, SELECT_FRAMES, frame_of, store};
 
 pub const EXTENSION: &str = "a2alens";
 pub const FORMAT_VERSION: u32 = 1;
@@ -35,52 +36,6 @@ const SCHEMA: &str = "
         masks TEXT,
         bytes BLOB NOT NULL
     ) STRICT;";
-const INSERT_SOURCE: &str = "INSERT INTO sources (uid, kind) VALUES (?, ?) RETURNING id";
-const INSERT_FRAME: &str =
-    "INSERT INTO frames (source, number, exchange, time, kind, head, masks, bytes) VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
-const SELECT_FRAMES: &str = "SELECT position, source, exchange, time, kind, head, masks, bytes FROM frames
-    WHERE position BETWEEN ? AND ? ORDER BY position";
-
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error("it is not an A2A Lens recording")]
-    Foreign,
-    #[error("it has format version {0}, and this A2A Lens reads up to version {FORMAT_VERSION}")]
-    TooNew(u32),
-    #[error("it is damaged: {0}")]
-    Damaged(String),
-    #[error("the work on it was cancelled")]
-    Cancelled,
-    #[error(transparent)]
-    Io(#[from] std::io::Error),
-    #[error(transparent)]
-    Sqlite(rusqlite::Error),
-}
-
-impl From<rusqlite::Error> for Error {
-    fn from(error: rusqlite::Error) -> Self {
-        match error.sqlite_error_code() {
-            Some(ErrorCode::NotADatabase) => Self::Foreign,
-            Some(ErrorCode::DatabaseCorrupt) => Self::Damaged(error.to_string()),
-            Some(ErrorCode::OperationInterrupted) => Self::Cancelled,
-            _ => Self::Sqlite(error),
-        }
-    }
-}
-
-impl From<serde_json::Error> for Error {
-    fn from(error: serde_json::Error) -> Self {
-        Self::Damaged(error.to_string())
-    }
-}
-
-/// One process's frames, in its own order.
-#[derive(Debug)]
-pub struct Source {
-    pub uid: String,
-    pub kind: String,
-    pub frames: Vec<Frame>,
-}
 
 #[derive(Debug)]
 pub struct Recording {
@@ -239,43 +194,6 @@ impl Recording {
         Ok(())
     }
 
-    pub fn sources(&self) -> Result<Vec<Source>, Error> {
-        let mut select = self.connection.prepare("SELECT id, uid, kind FROM sources")?;
-        let source =
-            |row: &Row<'_>| Ok((row.get(0)?, Source { uid: row.get(1)?, kind: row.get(2)?, frames: Vec::new() }));
-        let mut sources: BTreeMap<u32, Source> = select.query_map([], source)?.collect::<Result<_, _>>()?;
-        self.read(1, u32::MAX, |frame| {
-            if let Some(source) = sources.get_mut(&frame.source) {
-                source.frames.push(frame);
-            }
-        })?;
-        Ok(sources.into_values().collect())
-    }
-
-    /// Fills a new recording with the sources' frames, interleaved by time; each source keeps its own order.
-    /// Returns the new position of each frame, by source.
-    pub fn merge(&mut self, sources: Vec<Source>) -> Result<Vec<Vec<u32>>, Error> {
-        let mut positions = vec![Vec::new(); sources.len()];
-        let transaction = self.connection.transaction()?;
-        let mut frames = Vec::new();
-        for source in sources {
-            let id: u32 = transaction.query_row(INSERT_SOURCE, [source.uid, source.kind], |row| row.get(0))?;
-            let mut latest = i64::MIN;
-            frames.extend((1..).zip(source.frames).map(|(number, frame)| {
-                latest = latest.max(frame.time);
-                (latest, number, Frame { source: id, ..frame })
-            }));
-        }
-        frames.sort_by_key(|(time, ..)| *time);
-        let mut insert = transaction.prepare(INSERT_FRAME)?;
-        for (_, number, frame) in &frames {
-            positions[frame.source as usize - 1].push(store(&mut insert, frame, *number)?);
-        }
-        drop(insert);
-        transaction.commit()?;
-        Ok(positions)
-    }
-
     /// Leaves WAL mode, so that the one file is the whole recording and opens in a read-only folder too.
     pub fn finish(&mut self) {
         self.presence = None;
@@ -291,40 +209,4 @@ impl Drop for Recording {
     fn drop(&mut self) {
         self.finish();
     }
-}
-
-/// Returns its position.
-fn store(insert: &mut Statement<'_>, frame: &Frame, number: u32) -> Result<u32, Error> {
-    let (kind, head) = match &frame.kind {
-        FrameKind::Request(head) => ("request", Some(serde_json::to_string(head)?)),
-        FrameKind::Response(head) => ("response", Some(serde_json::to_string(head)?)),
-        FrameKind::Body => ("body", None),
-        FrameKind::Event => ("event", None),
-        FrameKind::End(ending) => ("end", Some(serde_json::to_string(ending)?)),
-    };
-    let masks = (!frame.masks.is_empty()).then(|| serde_json::to_string(&frame.masks)).transpose()?;
-    Ok(insert.insert(params![frame.source, number, frame.exchange, frame.time, kind, head, masks, &frame.bytes[..]])?
-        as u32)
-}
-
-fn frame_of(row: &Row<'_>) -> Result<Frame, Error> {
-    let text = |column| row.get_ref(column).map(|value| value.as_str().unwrap_or_default());
-    let (head, masks) = (text(5)?, text(6)?);
-    let kind = match text(4)? {
-        "request" => FrameKind::Request(serde_json::from_str(head)?),
-        "response" => FrameKind::Response(serde_json::from_str(head)?),
-        "body" => FrameKind::Body,
-        "event" => FrameKind::Event,
-        "end" => FrameKind::End(serde_json::from_str(head)?),
-        other => return Err(Error::Damaged(format!("a frame is of the unknown kind {other:?}"))),
-    };
-    Ok(Frame {
-        position: row.get(0)?,
-        source: row.get(1)?,
-        exchange: row.get(2)?,
-        time: row.get(3)?,
-        kind,
-        masks: if masks.is_empty() { Vec::new() } else { serde_json::from_str(masks)? },
-        bytes: row.get::<_, Vec<u8>>(7)?.into(),
-    })
 }

@@ -1,5 +1,6 @@
 //! What a response has to keep to around its result: the JSON-RPC envelope, the form of an error, and that of a list.
 
+use super::errors::KnownError;
 use super::{Reader, Recognised, Reply, error_code_in, error_named};
 use crate::dialect::{Binding, Operation, Shape};
 use crate::json::Json;
@@ -61,7 +62,7 @@ impl Reader {
         }
         let named = details.items().iter().find_map(|detail| error_named(error_code_in(detail.str_at("reason")?)?));
         // 1.0.0 gave some errors statuses of their own, which an agent of that release may keep.
-        let is_off = |known: &&super::reply::KnownError| {
+        let is_off = |known: &&KnownError| {
             known.is_a2a() && http_status >= 400 && ![known.http_status, 409, 415, 502].contains(&http_status)
         };
         if let Some(known) = named.filter(is_off).filter(|_| binding == Some(Binding::Rest)) {

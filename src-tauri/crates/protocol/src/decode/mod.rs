@@ -3,6 +3,7 @@
 mod card;
 mod card_rules;
 mod envelope;
+mod errors;
 mod part;
 mod reply;
 mod request;
@@ -10,8 +11,9 @@ mod security;
 mod update;
 
 pub use card::read_card;
-pub(crate) use reply::error_code_in;
-pub use reply::{AgentError, Reply, error_name, error_named, read_reply, result_json};
+pub(crate) use errors::error_code_in;
+pub use errors::{AgentError, error_name, error_named};
+pub use reply::{Reply, read_reply, result_json};
 pub use request::{Asked, Recognised, recognise};
 
 use crate::dialect::Shape;

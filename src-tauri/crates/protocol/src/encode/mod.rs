@@ -1,15 +1,18 @@
 //! Writes the model strictly, in one shape.
 
 mod call;
+mod params;
+mod route;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
-pub use call::{Call, ListFilter, Route, SendOptions, Variants, WireRequest};
+pub use call::{Call, ListFilter, SendOptions};
+pub use route::{Route, Variants, WireRequest};
 
 use crate::dialect::Shape;
 use crate::json::{Json, object};
-use crate::model::{Artifact, Message, Part, PartContent, Role, Status, Task, TaskList, TaskState, Update};
+use crate::model::{Artifact, Message, Part, PartContent, PushConfig, Role, Status, Task, TaskList, TaskState, Update};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Writer {
@@ -85,6 +88,23 @@ impl Writer {
             "nextPageToken" => list.next_page_token.as_deref().unwrap_or_default(),
             "pageSize" => page_size,
             "totalSize" => list.total,
+        }
+    }
+
+    pub fn push_config<'a>(self, config: &'a PushConfig, task: Option<&'a str>) -> Json<'a> {
+        let authentication = config.auth_scheme.as_ref().map(|scheme| {
+            let credentials = config.auth_credentials.as_ref();
+            match self.shape {
+                Shape::V1_0 => object! { "scheme" => scheme, "credentials" => credentials },
+                _ => object! { "schemes" => Json::list([scheme]), "credentials" => credentials },
+            }
+        });
+        object! {
+            "taskId" => task,
+            "id" => self.since_0_2(config.id.as_ref()),
+            "url" => &config.url,
+            "token" => config.token.as_ref(),
+            "authentication" => authentication,
         }
     }
 
