@@ -1,6 +1,5 @@
 //! Makes the parts of a message from what the user typed or chose.
 
-use std::io::Read;
 use std::path::Path;
 
 use lens_protocol::json::without_bom;
@@ -8,31 +7,10 @@ use lens_protocol::media::{filename_in_url, guess_from_name, sniffed_type};
 use lens_protocol::model::{Message, Part, PartContent, PushConfig, RawJson, Role};
 use lens_protocol::problem::{Problem, ProblemKind};
 
-/// As base64 in a request, a file of this size still fits in a frame.
-pub const MAX_FILE_BYTES: u64 = 200_000_000;
+use crate::disk::read_file;
 
-pub fn too_large(name: impl std::fmt::Display) -> Problem {
-    Problem::new(ProblemKind::Input, "The file is too large")
-        .cause(format!("{name} is over the limit of {} MB.", MAX_FILE_BYTES / 1_000_000))
-        .remedy("Send a URL to it instead.")
-}
-
-pub fn read_file(path: &Path) -> Result<Vec<u8>, Problem> {
-    let unreadable = |error| {
-        Problem::new(ProblemKind::Input, "Could not read the file")
-            .cause(format!("{}: {error}", path.display()))
-            .remedy("Check the path and its permissions.")
-    };
-    let file = std::fs::File::open(path).map_err(unreadable)?;
-    let mut bytes = Vec::new();
-    // A pipe has no length to check beforehand.
-    let known = file.metadata().map_err(unreadable)?.len();
-    if known > MAX_FILE_BYTES
-        || file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > MAX_FILE_BYTES
-    {
-        return Err(too_large(path.display()));
-    }
-    Ok(bytes)
+pub(crate) fn new_id() -> String {
+    uuid::Uuid::new_v4().to_string()
 }
 
 pub fn file_part(filename: String, declared: Option<&str>, bytes: Vec<u8>) -> Part {
@@ -88,17 +66,13 @@ pub fn message(parts: Vec<Part>, metadata: Option<&str>) -> Result<Message, Prob
             .cause("A2A requires at least one part.")
             .remedy("Add text, a file, data or a URL."));
     }
-    Ok(Message { id: Some(uuid::Uuid::new_v4().to_string()), role: Role::User, parts, metadata, ..Message::default() })
+    Ok(Message { id: Some(new_id()), role: Role::User, parts, metadata, ..Message::default() })
 }
 
 /// Checks the webhook's URL, and names the config so that it can be read and deleted in any dialect.
 pub fn push_config(config: PushConfig) -> Result<PushConfig, Problem> {
     crate::web_url(&config.url)?;
-    Ok(PushConfig {
-        id: config.id.or_else(|| Some(uuid::Uuid::new_v4().to_string())),
-        url: config.url.trim().into(),
-        ..config
-    })
+    Ok(PushConfig { id: config.id.or_else(|| Some(new_id())), url: config.url.trim().into(), ..config })
 }
 
 /// A time with its zone, or a length of time such as `2h` to count back from now, as RFC 3339 in UTC.
