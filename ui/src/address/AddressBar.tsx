@@ -3,8 +3,8 @@ import type { RecordingId } from "../backend";
 import { InterfaceMenu } from "../connection/InterfaceMenu";
 import { formatDuration } from "../widgets/format";
 import { isSubmitKey, VERBATIM } from "../widgets/keys";
+import { useAgent } from "../workbench/answers";
 import { connect } from "../workbench/navigation";
-import { useAgent } from "../workbench/useAgent";
 import { useView } from "../workbench/view";
 import { SecurityMarks } from "./SecurityMarks";
 import "./AddressBar.css";
@@ -63,7 +63,7 @@ export function AddressBar({ children }: { children?: ReactNode }) {
           }}
         />
         {connecting !== null && <span className="mono muted">connecting…</span>}
-        {settled && <CardFacts key={`${recording} ${address}`} recording={recording} address={address} />}
+        {settled && <CardSource key={`${recording} ${address}`} recording={recording} address={address} />}
         {address !== null && <SecurityMarks key={address} address={address} />}
       </div>
       {hasAgent && <Interfaces key={`${recording} ${address}`} recording={recording} address={address} />}
@@ -77,7 +77,7 @@ interface AgentProps {
   address: string;
 }
 
-function CardFacts({ recording, address }: AgentProps) {
+function CardSource({ recording, address }: AgentProps) {
   const { data: agent } = useAgent(recording, null, address);
   if (!agent?.card && agent?.interface) return <span className="mono muted">no card</span>;
   if (agent?.problem) return <span className="address-failed mono">no card</span>;

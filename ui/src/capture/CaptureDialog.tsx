@@ -1,12 +1,11 @@
-import { FolderOpen } from "lucide-react";
 import { useCallback, useState } from "react";
 import { backend, type CaptureView, type RecordingId } from "../backend";
 import { useAnswer } from "../backend/useAnswer";
-import { Button } from "../widgets/Button";
 import type { Closable } from "../widgets/DialogHost";
-import { Field, FormDialog, Input, InputField, numberOrNull, PortField, textOrNull } from "../widgets/Form";
+import { FormDialog } from "../widgets/Form";
+import { Field, InputField, numberOrNull, PathField, PortField, textOrNull } from "../widgets/fields";
 import { type Choice, Select } from "../widgets/Menu";
-import { reportFailure, reportSuccess } from "../widgets/Notices";
+import { reportSuccess } from "../widgets/Notices";
 import { openRecording } from "../workbench/navigation";
 import { useView } from "../workbench/view";
 import { type Way, WayChooser } from "./WayChooser";
@@ -53,7 +52,6 @@ export function CaptureDialog({ onClose }: Closable) {
     return true;
   }
 
-  const chooseFolder = () => backend.choosePath(true).then((path) => path && setFolder(path), reportFailure);
   return (
     <FormDialog
       title="Capture calls between agents"
@@ -84,14 +82,13 @@ export function CaptureDialog({ onClose }: Closable) {
             value={command}
             onChange={setCommand}
           />
-          <Field name="In folder">
-            <div className="form-row">
-              <Input label="In folder" placeholder="Where A2A Lens was started" value={folder} onChange={setFolder} />
-              <Button icon={FolderOpen} onClick={chooseFolder}>
-                Choose…
-              </Button>
-            </div>
-          </Field>
+          <PathField
+            kind="folder"
+            label="In folder"
+            placeholder="Where A2A Lens was started"
+            value={folder}
+            onChange={setFolder}
+          />
         </>
       )}
       <Field name="Record into" hint="Captures that feed one recording are drawn as one flow.">

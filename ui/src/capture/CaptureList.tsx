@@ -1,15 +1,14 @@
-import { Copy, Plug, Square, SquareTerminal, X } from "lucide-react";
+import { Plug, Square, SquareTerminal, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { backend, type CaptureView } from "../backend";
 import { LIBRARY, useAnswer } from "../backend/useAnswer";
-import { copyAddress } from "../sidebar/copyAddress";
+import { CopyAddress, RunningEntry, RunningList } from "../sidebar/RunningEntry";
 import { IconButton } from "../widgets/Button";
 import { showDialog } from "../widgets/DialogHost";
 import { reportFailure } from "../widgets/Notices";
 import { openRecording, reconnect } from "../workbench/navigation";
 import { OutputDialog } from "./OutputDialog";
 import { useProgramOutput } from "./useProgramOutput";
-import "./CaptureList.css";
 
 const stop = ({ id }: CaptureView) => backend.stopCapture(id).catch(reportFailure);
 
@@ -17,22 +16,16 @@ const shortened = (url: string) => url.replace(/^https?:\/\/|\/$/g, "");
 
 export function CaptureList() {
   const { data: captures = [] } = useAnswer(backend.captures, LIBRARY);
-  if (captures.length === 0) return null;
   return (
-    <>
-      <div className="sidebar-heading">
-        <h2 className="caption">Captures</h2>
-      </div>
-      <div className="captures">
-        {captures.map((capture) =>
-          capture.source.kind === "tap" ? (
-            <Tap key={capture.id} capture={capture} {...capture.source} />
-          ) : (
-            <Program key={capture.id} capture={capture} command={capture.source.command} />
-          ),
-        )}
-      </div>
-    </>
+    <RunningList title="Captures">
+      {captures.map((capture) =>
+        capture.source.kind === "tap" ? (
+          <Tap key={capture.id} capture={capture} {...capture.source} />
+        ) : (
+          <Program key={capture.id} capture={capture} command={capture.source.command} />
+        ),
+      )}
+    </RunningList>
   );
 }
 
@@ -40,7 +33,7 @@ function Tap({ capture, upstream, address }: { capture: CaptureView; upstream: s
   const connect = () => reconnect(address, () => backend.connect(capture.recording, address));
   return (
     <Entry capture={capture} name={`Tap on ${shortened(upstream)}`} detail={shortened(address)} running>
-      <IconButton icon={Copy} label="Copy the tap’s address" onClick={() => copyAddress(address)} />
+      <CopyAddress label="Copy the tap’s address" address={address} />
       <IconButton icon={Plug} label="Connect through the tap" onClick={connect} />
       <IconButton icon={Square} label="Stop the tap" onClick={() => stop(capture)} />
     </Entry>
@@ -75,25 +68,25 @@ interface EntryProps {
 }
 
 function Entry({ capture, name, detail, running, children }: EntryProps) {
+  const opener = (
+    <button
+      type="button"
+      className="sidebar-name clip"
+      title={`${name}\nShow its recording`}
+      onClick={() => openRecording(capture.recording)}
+    >
+      {name}
+    </button>
+  );
   return (
-    <div className="capture" data-source={capture.source.kind}>
-      <div>
-        <span className="dot" data-tone={running ? "blue" : "grey"} />
-        <button
-          type="button"
-          className="sidebar-name clip"
-          title={`${name}\nShow its recording`}
-          onClick={() => openRecording(capture.recording)}
-        >
-          {name}
-        </button>
-      </div>
-      <div className="capture-controls">
-        <code className="clip" title={detail}>
-          {detail}
-        </code>
-        <span>{children}</span>
-      </div>
-    </div>
+    <RunningEntry
+      className="capture"
+      data-source={capture.source.kind}
+      tone={running ? "blue" : "grey"}
+      name={opener}
+      detail={detail}
+    >
+      {children}
+    </RunningEntry>
   );
 }

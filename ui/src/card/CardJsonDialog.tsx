@@ -1,11 +1,11 @@
 import { Copy, Download } from "lucide-react";
 import { backend, type CardView, type RecordingId } from "../backend";
 import { copyWholeJson, JsonTree } from "../parts";
-import { confirmSaved } from "../share/saving";
 import { Button } from "../widgets/Button";
 import { Dialog } from "../widgets/Dialog";
 import type { Closable } from "../widgets/DialogHost";
 import { reportFailure } from "../widgets/Notices";
+import { confirmSaved } from "../widgets/system";
 
 export function CardJsonDialog({ recording, view, onClose }: { recording: RecordingId; view: CardView } & Closable) {
   const json = { recording, content: view.json };

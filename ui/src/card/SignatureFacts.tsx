@@ -1,14 +1,16 @@
 import { ShieldCheck } from "lucide-react";
 import { useState } from "react";
 import { backend, type Content, type RecordingId, type Signature, type SignatureStatus } from "../backend";
-import { PathField } from "../connection/PathField";
 import { RawText } from "../parts";
-import { Caution } from "../signin/Caution";
+import { Caution } from "../widgets/Caution";
 import { Dialog } from "../widgets/Dialog";
 import { type Closable, showDialog } from "../widgets/DialogHost";
-import { FormDialog, useAction } from "../widgets/Form";
+import { FormDialog } from "../widgets/Form";
+import { PathField } from "../widgets/fields";
 import { ProblemView } from "../widgets/ProblemView";
+import { useAction } from "../widgets/useAction";
 import { useView } from "../workbench/view";
+import { CardAction } from "./controls";
 
 /** Only a signature that is valid for the whole card may look verified. */
 const STATUSES: Record<SignatureStatus, { words: string; tone: string }> = {
@@ -65,29 +67,23 @@ export function SignatureFacts({ recording, address, signature }: CardAt & { sig
       {(canVerify || payload) && (
         <div className="card-line card-signature-actions">
           {canVerify && keyUrl && (
-            <button
-              type="button"
-              className="card-link"
+            <CardAction
               title={`Fetch the key from ${keyUrl}`}
               disabled={verifying.busy}
               onClick={() => verifying.run(() => backend.verifyCard(recording, address, null))}
             >
               {verifying.busy ? "Verifying…" : "Verify"}
-            </button>
+            </CardAction>
           )}
           {canVerify && (
-            <button type="button" className="card-link" onClick={() => showDialog(KeyDialog, { recording, address })}>
+            <CardAction onClick={() => showDialog(KeyDialog, { recording, address })}>
               {keyUrl ? "Use another key…" : "Verify with a key…"}
-            </button>
+            </CardAction>
           )}
           {payload && (
-            <button
-              type="button"
-              className="card-link"
-              onClick={() => showDialog(BytesDialog, { recording, title: bytesTitle, content: payload })}
-            >
+            <CardAction onClick={() => showDialog(BytesDialog, { recording, title: bytesTitle, content: payload })}>
               {bytesTitle}
-            </button>
+            </CardAction>
           )}
         </div>
       )}

@@ -1,5 +1,6 @@
 import { CornerDownRight } from "lucide-react";
 import type { Skill } from "../backend";
+import { Tags } from "../widgets/Tags";
 import "./SkillEntry.css";
 
 export function searchableText({ id, name, description, tags, examples }: Skill): string {
@@ -30,21 +31,5 @@ export function SkillEntry({ skill, onExample }: { skill: Skill; onExample: (tex
         ))}
       </div>
     </article>
-  );
-}
-
-export function Tags({ tags, onChoose }: { tags: string[]; onChoose?: (tag: string) => void }) {
-  return (
-    <div className="tags">
-      {[...new Set(tags)].map((tag) =>
-        onChoose ? (
-          <button key={tag} type="button" onClick={() => onChoose(tag)}>
-            {tag}
-          </button>
-        ) : (
-          <span key={tag}>{tag}</span>
-        ),
-      )}
-    </div>
   );
 }

@@ -4,7 +4,8 @@ import { backend } from "../backend";
 import { CHECK_NOTICE, CHECK_TEXT } from "../backend/bindings";
 import { Button } from "../widgets/Button";
 import { type Closable, showDialog } from "../widgets/DialogHost";
-import { Field, FormDialog, InputField, textOrNull } from "../widgets/Form";
+import { FormDialog } from "../widgets/Form";
+import { Field, InputField, textOrNull } from "../widgets/fields";
 import { ProblemView } from "../widgets/ProblemView";
 import { showCheck } from "../workbench/navigation";
 

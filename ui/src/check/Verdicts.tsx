@@ -5,7 +5,7 @@ import { useAnswer } from "../backend/useAnswer";
 import { walkButtons } from "../findings/walkButtons";
 import { Button } from "../widgets/Button";
 import { EmptyState } from "../widgets/EmptyState";
-import { Checkbox } from "../widgets/Form";
+import { Checkbox } from "../widgets/fields";
 import { reportFailure } from "../widgets/Notices";
 import { ProblemView } from "../widgets/ProblemView";
 import { showFrameAlone, useView } from "../workbench/view";

@@ -4,9 +4,10 @@ import { backend, type RecordingEntry, type RecordingId, type Window } from "../
 import { LIBRARY, useAnswer } from "../backend/useAnswer";
 import { Button, IconButton } from "../widgets/Button";
 import { EmptyState } from "../widgets/EmptyState";
-import { Checkbox } from "../widgets/Form";
+import { Checkbox } from "../widgets/fields";
 import { formatWhen } from "../widgets/format";
 import { Progress } from "../widgets/Progress";
+import { rowsOf } from "../widgets/paging";
 import { VirtualList } from "../widgets/VirtualList";
 import { openRecording, showScreen } from "../workbench/navigation";
 import { ComparedRowView, DifferenceCount } from "./ComparedRowView";
@@ -72,10 +73,8 @@ export function Compare({ left, right }: Sides) {
 }
 
 async function findEntry(recording: RecordingId): Promise<RecordingEntry | undefined> {
-  for (let first = 0; ; first += ENTRIES_AT_A_TIME) {
-    const { items, total } = await backend.recordings("", { first, count: ENTRIES_AT_A_TIME });
-    const entry = items.find(({ id }) => id === recording);
-    if (entry || first + ENTRIES_AT_A_TIME >= total) return entry;
+  for await (const [entry] of rowsOf((window) => backend.recordings("", window), ENTRIES_AT_A_TIME)) {
+    if (entry.id === recording) return entry;
   }
 }
 

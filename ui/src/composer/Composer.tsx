@@ -8,7 +8,7 @@ import { useFileDrop } from "../library/dropping";
 import { Button, IconButton } from "../widgets/Button";
 import { isSubmitKey, VERBATIM } from "../widgets/keys";
 import { dismissFailure } from "../widgets/Notices";
-import { useAgent } from "../workbench/useAgent";
+import { useAgent } from "../workbench/answers";
 import { followConversation, selectFrame, useView } from "../workbench/view";
 import { addCopied, addField, addFiles, clearSent, contentOf, editDraft, useDraft } from "./drafts";
 import { Extras } from "./Extras";

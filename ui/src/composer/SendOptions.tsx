@@ -3,7 +3,8 @@ import { useState } from "react";
 import type { DraftOptions } from "../backend";
 import { Button } from "../widgets/Button";
 import { type Closable, showDialog } from "../widgets/DialogHost";
-import { commaSeparated, FormDialog, InputField, numberOrNull } from "../widgets/Form";
+import { FormDialog } from "../widgets/Form";
+import { commaSeparated, InputField, numberOrNull } from "../widgets/fields";
 import { editDraft } from "./drafts";
 
 const MAX_INT32 = 2 ** 31 - 1;

@@ -1,11 +1,11 @@
 import { useState } from "react";
 import { type AgentOptions, backend, type TlsOptions } from "../backend";
-import { Caution } from "../signin/Caution";
+import { Caution } from "../widgets/Caution";
 import { type Closable, showDialog } from "../widgets/DialogHost";
-import { Checkbox, Field, FormDialog } from "../widgets/Form";
+import { FormDialog } from "../widgets/Form";
+import { Checkbox, Field, PathField } from "../widgets/fields";
 import { reportFailure } from "../widgets/Notices";
 import { changeOptions } from "./options";
-import { PathField } from "./PathField";
 
 export const INSECURE_WARNING =
   "The agent’s certificate is not verified. Anyone on the way can pose as the agent, and read your messages and credentials.";

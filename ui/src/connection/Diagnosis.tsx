@@ -2,8 +2,9 @@ import type { ComponentProps, ReactNode } from "react";
 import { backend, type Fix, type Problem } from "../backend";
 import { showSignIn } from "../signin/SignInDialog";
 import { Button } from "../widgets/Button";
-import { reportFailure, reportSuccess } from "../widgets/Notices";
+import { reportSuccess } from "../widgets/Notices";
 import { ProblemView } from "../widgets/ProblemView";
+import { openLink } from "../widgets/system";
 import { reconnect } from "../workbench/navigation";
 import { useView } from "../workbench/view";
 import { showCertificates } from "./CertificatesDialog";
@@ -67,7 +68,7 @@ function fixWords(fix: Fix, isBest: boolean): ReactNode {
 }
 
 async function apply(address: string, fix: Fix): Promise<void> {
-  if (fix.kind === "browse") return void backend.openLink(fix.url).catch(reportFailure);
+  if (fix.kind === "browse") return openLink(fix.url);
   if (fix.kind === "signIn") return showSignIn(address);
   if (fix.kind === "certificates") return showCertificates(address);
   const applied = await reconnect(address, (recording) => backend.applyFix(recording, address, fix));

@@ -33,7 +33,7 @@ export function InterfaceMenu({ address, agent }: { address: string; agent: Agen
         { label: "Connection settings…", icon: Settings2, run: () => showSettings(address, agent) },
       ]}
     >
-      <ChoiceButton className="address-interface" label="Interface" title={agent.interface?.url}>
+      <ChoiceButton label="Interface" title={agent.interface?.url}>
         {agent.interface?.label ?? "Not connected"}
       </ChoiceButton>
     </Menu>

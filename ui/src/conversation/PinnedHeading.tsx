@@ -1,16 +1,13 @@
-import { useCallback } from "react";
-import { backend, type RecordingId } from "../backend";
-import { useAnswer } from "../backend/useAnswer";
+import type { RecordingId } from "../backend";
 import { ConnectionMark, StatePill } from "../widgets/StatePill";
+import { useTask } from "../workbench/answers";
 import { useView } from "../workbench/view";
 
 export const PINNED_HEIGHT = 32;
 
 /** Stands in for a task's heading once that has scrolled away, and leads back to it. */
 export function PinnedHeading({ recording, task }: { recording: RecordingId; task: number }) {
-  const at = useView((view) => view.at);
-  const askTask = useCallback(() => backend.task(recording, at, task), [recording, at, task]);
-  const { data: view } = useAnswer(askTask, recording);
+  const { data: view } = useTask(recording, task);
   if (!view) return null;
   return (
     <button

@@ -4,6 +4,7 @@ import { useCallback } from "react";
 import { type ArtifactChange, backend, type RecordingId, type Window } from "../backend";
 import { openEnlarged } from "../parts";
 import { Button } from "../widgets/Button";
+import { SEVERITY_TONES } from "../widgets/Findings";
 import { useView } from "../workbench/view";
 import { FrameList } from "./FrameList";
 
@@ -28,7 +29,7 @@ export function RunMessages({ run, ...props }: HistoryProps & { run: number }) {
         <div className="frame-line">
           <Preview text={preview} />
           {severity && (
-            <span data-tone={{ error: "red", warning: "amber", note: "grey" }[severity]} className="frame-line-kind">
+            <span data-tone={SEVERITY_TONES[severity]} className="frame-line-kind">
               {severity}
             </span>
           )}

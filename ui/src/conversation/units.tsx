@@ -9,12 +9,13 @@ import {
   READ_ONLY,
   type RecordingId,
 } from "../backend";
-import { BlockView, JsonTree, useRemembered } from "../parts";
+import { BlockView, JsonTree } from "../parts";
 import { Button, IconButton } from "../widgets/Button";
 import { plural } from "../widgets/format";
 import { reportFailure, reportSuccess } from "../widgets/Notices";
 import { StatePill } from "../widgets/StatePill";
 import { Tabs } from "../widgets/Tabs";
+import { useRemembered } from "../widgets/useRemembered";
 import { ArtifactChanges, RunMessages } from "./histories";
 import "./units.css";
 

@@ -7,11 +7,14 @@ import { Dialog } from "../widgets/Dialog";
 import type { Closable } from "../widgets/DialogHost";
 import { EmptyState } from "../widgets/EmptyState";
 import { Fold } from "../widgets/Fold";
-import { Form, Input, useAction } from "../widgets/Form";
+import { Form } from "../widgets/Form";
+import { Input } from "../widgets/fields";
 import { formatCount, plural } from "../widgets/format";
 import { reportFailure } from "../widgets/Notices";
 import { ProblemView } from "../widgets/ProblemView";
 import { SearchField } from "../widgets/SearchField";
+import { choosePath } from "../widgets/system";
+import { useAction } from "../widgets/useAction";
 import { VirtualList, type VirtualListHandle } from "../widgets/VirtualList";
 import { connect } from "../workbench/navigation";
 import { RegistryRow } from "./RegistryRow";
@@ -29,9 +32,6 @@ export function RegistryDialog({ onClose }: Closable) {
     setLocation(location);
     run(async () => useBrowsing.setState({ registry: await backend.openRegistry(location), query: "" }));
   }
-  const choose = (folder: boolean) => () =>
-    backend.choosePath(folder).then((path) => path && open(path), reportFailure);
-
   return (
     <Dialog title="Browse a registry" onClose={onClose}>
       <Form className="form-row registry-location" onSubmit={() => open(location)}>
@@ -45,10 +45,10 @@ export function RegistryDialog({ onClose }: Closable) {
         <Button variant="primary" type="submit" disabled={busy || !location.trim()}>
           Open
         </Button>
-        <Button icon={File} disabled={busy} onClick={choose(false)}>
+        <Button icon={File} disabled={busy} onClick={() => choosePath("file", open)}>
           File…
         </Button>
-        <Button icon={Folder} disabled={busy} onClick={choose(true)}>
+        <Button icon={Folder} disabled={busy} onClick={() => choosePath("folder", open)}>
           Folder…
         </Button>
       </Form>

@@ -1,9 +1,9 @@
 import { TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import type { RegistryEntry } from "../backend";
-import { Tags } from "../card/SkillEntry";
 import { Button } from "../widgets/Button";
 import { ProblemView } from "../widgets/ProblemView";
+import { Tags } from "../widgets/Tags";
 
 interface RegistryRowProps {
   entry: RegistryEntry;

@@ -2,26 +2,22 @@
 
 import { ClipboardPaste, FileJson, Library, Plug } from "lucide-react";
 import { useState } from "react";
-import { type Binding, backend, type Version } from "../backend";
+import type { Binding, Version } from "../backend";
 import { BINDINGS, changeOptions, VERSIONS } from "../connection/options";
 import { type Closable, showDialog } from "../widgets/DialogHost";
-import { Field, FormDialog, InputField } from "../widgets/Form";
-import { VERBATIM } from "../widgets/keys";
+import { FormDialog } from "../widgets/Form";
+import { Field, InputField, TextArea } from "../widgets/fields";
 import { type Action, Select } from "../widgets/Menu";
-import { reportFailure } from "../widgets/Notices";
+import { choosePath } from "../widgets/system";
 import { connect } from "../workbench/navigation";
 import { RegistryDialog } from "./RegistryDialog";
 
 export const WAYS_TO_AN_AGENT: Action[] = [
   { label: "Paste a card", icon: ClipboardPaste, run: () => showDialog(PasteDialog, {}) },
-  { label: "Open a card file", icon: FileJson, run: openCardFile },
+  { label: "Open a card file", icon: FileJson, run: () => choosePath("file", connect) },
   { label: "Endpoint with no card", icon: Plug, run: () => showDialog(EndpointDialog, {}) },
   { label: "Browse a registry", icon: Library, run: () => showDialog(RegistryDialog, {}) },
 ];
-
-function openCardFile(): void {
-  backend.choosePath(false).then((path) => path !== null && connect(path), reportFailure);
-}
 
 function PasteDialog({ onClose }: Closable) {
   const [json, setJson] = useState("");
@@ -33,16 +29,13 @@ function PasteDialog({ onClose }: Closable) {
       onSubmit={() => connect(json)}
       onClose={onClose}
     >
-      <textarea
-        className="input mono"
-        aria-label="Card JSON"
+      <TextArea
+        label="Card JSON"
         placeholder='{ "name": "My agent", "supportedInterfaces": [ … ] }'
         rows={14}
-        {...VERBATIM}
-        // biome-ignore lint/a11y/noAutofocus: it is the dialog's only field
         autoFocus
         value={json}
-        onChange={({ target }) => setJson(target.value)}
+        onChange={setJson}
       />
       <p className="field-hint">Nothing is sent to the endpoint that the card names until you call the agent.</p>
     </FormDialog>

@@ -2,11 +2,11 @@ import { ChevronRight } from "lucide-react";
 import { useCallback } from "react";
 import { backend, type FindingGroup, type Overview, type RecordingId } from "../backend";
 import { useAnswer } from "../backend/useAnswer";
-import { useRemembered } from "../parts/useRemembered";
 import { EmptyState } from "../widgets/EmptyState";
 import { SeverityMark } from "../widgets/Findings";
 import { formatCount, plural } from "../widgets/format";
 import { ProblemView } from "../widgets/ProblemView";
+import { useRemembered } from "../widgets/useRemembered";
 import { showFrameAlone, useView } from "../workbench/view";
 import { walkButtons } from "./walkButtons";
 

@@ -1,11 +1,12 @@
 import type { RecordingId } from "../backend";
 import { CheckButton } from "../check/CheckDialog";
 import { Verdicts } from "../check/Verdicts";
-import { useRemembered } from "../parts/useRemembered";
 import { ProblemView } from "../widgets/ProblemView";
 import { Tabs } from "../widgets/Tabs";
+import { useRemembered } from "../widgets/useRemembered";
+import { useOverview } from "../workbench/answers";
 import { useView } from "../workbench/view";
-import { countWords, useOverview } from "./counts";
+import { countWords } from "./counts";
 import { FindingGroups } from "./FindingGroups";
 import "./FindingsTab.css";
 

@@ -1,9 +1,7 @@
-import { useCallback } from "react";
-import { backend, type Overview, type RecordingId } from "../backend";
-import { useAnswer } from "../backend/useAnswer";
+import type { Overview, RecordingId } from "../backend";
 import { SEVERITIES, SEVERITY_TONES } from "../widgets/Findings";
 import { formatCount, plural } from "../widgets/format";
-import { useView } from "../workbench/view";
+import { useOverview } from "../workbench/answers";
 
 function countsOf({ findingCounts }: Overview) {
   const counts = SEVERITIES.map((severity, nth) => ({ severity, count: findingCounts[nth] ?? 0 }));
@@ -15,14 +13,6 @@ export function countWords(overview: Overview): string {
   return countsOf(overview)
     .map(({ severity, count }) => plural(count, severity))
     .join(", ");
-}
-
-export function useOverview(recording: RecordingId) {
-  const at = useView((view) => view.at);
-  return useAnswer(
-    useCallback(() => backend.overview(recording, at), [recording, at]),
-    recording,
-  );
 }
 
 /** How many rules were broken, in the tone of the gravest. */

@@ -2,10 +2,10 @@ import { type KeyboardEvent, useEffect, useRef } from "react";
 import type { RecordingId } from "../backend";
 import { EmptyState } from "../widgets/EmptyState";
 import { reportFailure } from "../widgets/Notices";
+import { type FetchPage, findIndex } from "../widgets/paging";
+import { useSize } from "../widgets/useSize";
 import { VirtualList, type VirtualListHandle } from "../widgets/VirtualList";
 import type { Chart } from "./chart";
-import { type FetchPage, findIndex } from "./paging";
-import { useSize } from "./useSize";
 import "./diagrams.css";
 
 /** Kept clear for the scroll bar, which is drawn over the content. */

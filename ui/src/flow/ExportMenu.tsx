@@ -1,9 +1,9 @@
 import { ChevronDown, FileCode, FileImage, FileText } from "lucide-react";
 import { backend, type RecordingId } from "../backend";
-import { confirmSaved } from "../share/saving";
 import { Button } from "../widgets/Button";
 import { Menu } from "../widgets/Menu";
 import { withProgress } from "../widgets/Progress";
+import { confirmSaved } from "../widgets/system";
 import { useView } from "../workbench/view";
 import type { FlowView } from "./charts";
 import { pictureOf, pngOf } from "./picture";

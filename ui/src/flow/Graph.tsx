@@ -1,11 +1,12 @@
 import { useEffect, useMemo, useRef } from "react";
 import type { FlowGraph, FlowMessage } from "../backend";
-import { fitWhole, type Size, useZoom } from "../parts/zoom/useZoom";
+import { fitWhole, useZoom } from "../parts/zoom/useZoom";
 import { ZoomControls } from "../parts/zoom/ZoomControls";
 import { clamp } from "../widgets/listGeometry";
+import type { Size } from "../widgets/useSize";
+import { useSize } from "../widgets/useSize";
 import { GraphDrawing, type GraphMarks } from "./GraphDrawing";
 import { layOut } from "./graphLayout";
-import { useSize } from "./useSize";
 
 /** Fitting stops here, and the rest is scrolled to. */
 const LEAST_READABLE_SCALE = 0.62;

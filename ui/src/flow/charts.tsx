@@ -3,8 +3,8 @@
 import { useCallback, useMemo } from "react";
 import { backend, type FlowCall, type FlowMessage, type FlowNode, type RecordingId, type Window } from "../backend";
 import { useAnswer } from "../backend/useAnswer";
+import { rowsOf } from "../widgets/paging";
 import { ChartView } from "./ChartView";
-import { rowsOf } from "./paging";
 import type { CallFrame } from "./selection";
 import { sequenceChart } from "./sequenceChart";
 import { type Stretch, waterfallChart } from "./waterfallChart";

@@ -1,7 +1,7 @@
 // Turns the columns and rows that the backend gives into boxes and curves.
 
 import type { FlowEdge, FlowGraph, NodeKind } from "../backend";
-import type { Size } from "../parts/zoom/useZoom";
+import type { Size } from "../widgets/useSize";
 
 export interface Point {
   x: number;

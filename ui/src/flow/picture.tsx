@@ -5,12 +5,13 @@ import type { ReactNode } from "react";
 import { flushSync } from "react-dom";
 import { createRoot } from "react-dom/client";
 import { backend, type Problem, type RecordingId } from "../backend";
-import type { Size } from "../parts/zoom/useZoom";
+import { type FetchPage, rowsOf } from "../widgets/paging";
+import { refusal } from "../widgets/refusal";
+import type { Size } from "../widgets/useSize";
 import type { Chart } from "./chart";
 import type { FlowView } from "./charts";
 import { GraphDrawing } from "./GraphDrawing";
 import { layOut } from "./graphLayout";
-import { type FetchPage, rowsOf } from "./paging";
 import { sequenceChart } from "./sequenceChart";
 import { waterfallChart } from "./waterfallChart";
 
@@ -129,12 +130,9 @@ export async function pngOf({ svg, width, height }: Picture): Promise<Blob> {
 }
 
 function tooLarge({ width, height }: Size): Problem {
-  return {
-    kind: "input",
-    title: "This diagram is too large for a PNG",
-    cause: `It is ${width} by ${height} pixels, and could not be read at a size that fits.`,
-    remedy: "Export it as SVG, or move the timeline to an earlier point.",
-    evidence: null,
-    fixes: [],
-  };
+  return refusal(
+    "This diagram is too large for a PNG",
+    `It is ${width} by ${height} pixels, and could not be read at a size that fits.`,
+    "Export it as SVG, or move the timeline to an earlier point.",
+  );
 }

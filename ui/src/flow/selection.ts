@@ -3,8 +3,8 @@
 import { useCallback } from "react";
 import { backend, type FlowCall, type RecordingId } from "../backend";
 import { useAnswer } from "../backend/useAnswer";
+import { rowsOf } from "../widgets/paging";
 import { type Selection, select } from "../workbench/view";
-import { rowsOf } from "./paging";
 
 export interface CallFrame {
   call: number;

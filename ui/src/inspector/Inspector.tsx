@@ -1,7 +1,7 @@
-import { useCallback, useEffect, useRef, useState } from "react";
-import { backend, type RecordingId } from "../backend";
-import { useAnswer } from "../backend/useAnswer";
+import { useEffect, useRef, useState } from "react";
+import type { RecordingId } from "../backend";
 import { ErrorBoundary } from "../widgets/ErrorBoundary";
+import { useOverview } from "../workbench/answers";
 import { useView } from "../workbench/view";
 import { FramePanel } from "./FramePanel";
 import { TaskPanel } from "./TaskPanel";
@@ -14,8 +14,7 @@ const FOLLOW_MILLIS = 400;
 export function Inspector({ recording, withFrames = true }: { recording: RecordingId; withFrames?: boolean }) {
   const at = useView((view) => view.at);
   const selection = useView((view) => view.selection);
-  const askOverview = useCallback(() => backend.overview(recording, at), [recording, at]);
-  const { data: overview } = useAnswer(askOverview, recording);
+  const { data: overview } = useOverview(recording);
   // A call ends in a frame without bytes, and what was said last tells more than that.
   const latest = useThrottled(overview?.latestWithBytes || overview?.position || 0, FOLLOW_MILLIS);
 

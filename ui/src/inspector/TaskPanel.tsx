@@ -1,7 +1,5 @@
 import { Columns2, Radio, Webhook } from "lucide-react";
-import { useCallback } from "react";
 import { backend, READ_ONLY, type RecordingId } from "../backend";
-import { useAnswer } from "../backend/useAnswer";
 import { compareWithStored } from "../compare/AccountsDialog";
 import { PushConfigsDialog } from "../push/PushConfigsDialog";
 import { Button } from "../widgets/Button";
@@ -10,13 +8,13 @@ import { formatDuration, shortId } from "../widgets/format";
 import { reportFailure } from "../widgets/Notices";
 import { ProblemView } from "../widgets/ProblemView";
 import { CONNECTIONS, ConnectionMark, STATE_TONES, stateWords } from "../widgets/StatePill";
+import { useTask } from "../workbench/answers";
 import { select, useView } from "../workbench/view";
 import { StateDiagram } from "./StateDiagram";
 
 export function TaskPanel({ recording, task }: { recording: RecordingId; task: number }) {
   const at = useView((view) => view.at);
-  const askTask = useCallback(() => backend.task(recording, at, task), [recording, at, task]);
-  const { data: view, problem } = useAnswer(askTask, recording);
+  const { data: view, problem } = useTask(recording, task);
   if (!view) return problem && <ProblemView problem={problem} />;
 
   const canAct = at === null && !READ_ONLY;

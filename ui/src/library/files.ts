@@ -1,5 +1,5 @@
 import { backend } from "../backend";
-import { reportFailure } from "../widgets/Notices";
+import { choosePath } from "../widgets/system";
 import { showOpened } from "../workbench/navigation";
 
 export function openFile(path: string): Promise<boolean> {
@@ -7,5 +7,5 @@ export function openFile(path: string): Promise<boolean> {
 }
 
 export function chooseFileToOpen(): void {
-  backend.choosePath(false).then((path) => path !== null && openFile(path), reportFailure);
+  choosePath("file", openFile);
 }

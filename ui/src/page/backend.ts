@@ -3,7 +3,8 @@
 
 import { pageOf } from "../backend/pageOf";
 import type { backend as windowBackend } from "../backend/tauri";
-import { contentUrl, download, refusal, textPage, visibleJsonRows } from "./contents";
+import { refusal } from "../widgets/refusal";
+import { contentUrl, download, textPage, visibleJsonRows } from "./contents";
 import { contentBytes, embedded } from "./embedded";
 import { advance, positionAt, step, stopAt } from "./stops";
 

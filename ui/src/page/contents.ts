@@ -1,6 +1,7 @@
 // The bytes of parts and frames, in the forms that the viewers ask for.
 
-import type { Content, JsonRow, Problem, TextPage } from "../backend";
+import type { Content, JsonRow, TextPage } from "../backend";
+import { refusal } from "../widgets/refusal";
 import { contentBytes, contentEntry } from "./embedded";
 
 const TEXT_PAGE_BYTES = 32 << 10;
@@ -8,10 +9,6 @@ const TEXT_PAGE_BYTES = 32 << 10;
 const OPAQUE_TYPE = "application/octet-stream";
 
 const urls = new Map<Content, string>();
-
-export function refusal(title: string, cause: string, remedy: string): Problem {
-  return { kind: "input", title, cause, remedy, evidence: null, fixes: [] };
-}
 
 export function contentUrl(content: Content): string {
   const type = contentEntry(content).mediaType ?? OPAQUE_TYPE;

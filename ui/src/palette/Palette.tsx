@@ -92,7 +92,7 @@ function Palette({ onClose }: Closable) {
                 onPointerMove={({ movementX, movementY }) => (movementX || movementY) && setActiveKey(entry.key)}
                 onClick={() => choose(entry)}
               >
-                <bdi className="palette-name clip">{entry.name}</bdi>
+                <bdi className="clip">{entry.name}</bdi>
                 <span className="palette-detail clip">{entry.detail}</span>
                 {entry.keys?.[0] && <kbd>{formatKeys(entry.keys[0])}</kbd>}
                 <span className="palette-group">{entry.group}</span>

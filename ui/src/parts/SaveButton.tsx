@@ -1,9 +1,9 @@
 import { Download } from "lucide-react";
 import { useTransition } from "react";
 import { backend, READ_ONLY } from "../backend";
-import { confirmSaved } from "../share/saving";
 import { IconButton } from "../widgets/Button";
 import { reportFailure } from "../widgets/Notices";
+import { confirmSaved } from "../widgets/system";
 import type { PartProps } from "./content";
 
 /** A URL part that has not been previewed is fetched first. */

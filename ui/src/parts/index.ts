@@ -5,4 +5,3 @@ export { copyWholeJson } from "./json/copyJson";
 export { JsonTree } from "./json/JsonTree";
 export { RawText } from "./text/RawText";
 export { openEnlarged } from "./tiles/enlarged";
-export { useRemembered } from "./useRemembered";

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { backend, type StepEdit } from "../backend";
-import { Checkbox, Input, textOrNull } from "../widgets/Form";
+import { Checkbox, Input, textOrNull } from "../widgets/fields";
 import { reportFailure } from "../widgets/Notices";
 import type { StepEditorProps } from "./Presentation";
 import "./StepEditor.css";

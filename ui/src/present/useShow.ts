@@ -3,9 +3,9 @@
 import { useCallback, useEffect, useState } from "react";
 import { backend, type RecordingId, type Step } from "../backend";
 import { useAnswer } from "../backend/useAnswer";
-import { findIndex } from "../flow/paging";
 import { clamp } from "../widgets/listGeometry";
 import { reportFailure } from "../widgets/Notices";
+import { findIndex } from "../widgets/paging";
 
 const DWELL_MILLIS = { least: 2200, perCharacter: 22, perFile: 1500, most: 8000 };
 

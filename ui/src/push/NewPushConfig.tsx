@@ -1,7 +1,8 @@
 import { useState } from "react";
 import type { Problem, PushConfig } from "../backend";
 import { Button } from "../widgets/Button";
-import { Field, Form, FormFailure, Input, InputField, textOrNull } from "../widgets/Form";
+import { Form, FormFailure } from "../widgets/Form";
+import { Field, Input, InputField, textOrNull } from "../widgets/fields";
 
 interface NewPushConfigProps {
   busy: boolean;

@@ -5,9 +5,11 @@ import { useAnswer } from "../backend/useAnswer";
 import { Button, IconButton } from "../widgets/Button";
 import { Dialog } from "../widgets/Dialog";
 import type { Closable } from "../widgets/DialogHost";
-import { Form, Input, textOrNull, useAction } from "../widgets/Form";
+import { Form } from "../widgets/Form";
+import { Input, textOrNull } from "../widgets/fields";
 import { shortId } from "../widgets/format";
 import { ProblemView } from "../widgets/ProblemView";
+import { useAction } from "../widgets/useAction";
 import { NewPushConfig } from "./NewPushConfig";
 import "./PushConfigs.css";
 

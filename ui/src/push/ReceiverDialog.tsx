@@ -1,7 +1,8 @@
 import { useState } from "react";
 import { backend, type ReceiverView } from "../backend";
 import { type Closable, showDialog } from "../widgets/DialogHost";
-import { Field, FormDialog, InputField, numberOrNull, PortField, textOrNull } from "../widgets/Form";
+import { FormDialog } from "../widgets/Form";
+import { Field, InputField, numberOrNull, PortField, textOrNull } from "../widgets/fields";
 import { reportFailure } from "../widgets/Notices";
 
 export function showReceiver(): void {

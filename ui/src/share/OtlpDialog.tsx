@@ -1,10 +1,11 @@
 import { useState } from "react";
 import { backend, type RecordingId } from "../backend";
 import type { Closable } from "../widgets/DialogHost";
-import { Field, FormDialog, InputField } from "../widgets/Form";
+import { FormDialog } from "../widgets/Form";
+import { Field, InputField } from "../widgets/fields";
 import { Select } from "../widgets/Menu";
 import { reportSuccess } from "../widgets/Notices";
-import { confirmSaved } from "./saving";
+import { confirmSaved } from "../widgets/system";
 
 const DESTINATIONS = [
   { value: false, label: "A file" },

@@ -2,10 +2,11 @@ import { useCallback, useState } from "react";
 import { backend, type PageContents, type PageOptions, type RecordingId } from "../backend";
 import { useAnswer } from "../backend/useAnswer";
 import type { Closable } from "../widgets/DialogHost";
-import { Checkbox, Field, FormDialog } from "../widgets/Form";
+import { FormDialog } from "../widgets/Form";
+import { Checkbox, Field } from "../widgets/fields";
 import { formatCount, formatSize, plural } from "../widgets/format";
 import { ProblemView } from "../widgets/ProblemView";
-import { confirmSaved } from "./saving";
+import { confirmSaved } from "../widgets/system";
 import "./PageDialog.css";
 
 const MOST_LISTED = 200;

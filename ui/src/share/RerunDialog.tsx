@@ -4,8 +4,9 @@ import { backend } from "../backend";
 import { LIBRARY, useAnswer } from "../backend/useAnswer";
 import { Button } from "../widgets/Button";
 import type { Closable } from "../widgets/DialogHost";
-import { Field, FormDialog, Input } from "../widgets/Form";
-import { Menu } from "../widgets/Menu";
+import { FormDialog } from "../widgets/Form";
+import { Field, Input } from "../widgets/fields";
+import { agentChoice, Menu } from "../widgets/Menu";
 import { showRerun } from "../workbench/navigation";
 import { FromField, type ScriptProps } from "./script";
 
@@ -32,12 +33,7 @@ export function RerunDialog({ recording, agents, latestAddress, onClose }: Scrip
       <Field name="Send to">
         <div className="form-row">
           <Input label="Send to" placeholder="Agent address" autoFocus value={to} onChange={setOther} />
-          <Menu
-            align="end"
-            choices={saved.map(({ name, address }) => ({ value: address, label: name, hint: address }))}
-            value={to}
-            onChoose={setOther}
-          >
+          <Menu align="end" choices={saved.map(agentChoice)} value={to} onChoose={setOther}>
             <Button aria-label="Saved agents" disabled={saved.length === 0}>
               Saved agents
               <ChevronDown aria-hidden />

@@ -1,7 +1,8 @@
 import { useState } from "react";
 import { backend } from "../backend";
 import type { Closable } from "../widgets/DialogHost";
-import { Field, FormDialog, numberOrNull, PortField } from "../widgets/Form";
+import { FormDialog } from "../widgets/Form";
+import { Field, numberOrNull, PortField } from "../widgets/fields";
 import { Select } from "../widgets/Menu";
 import { reportSuccess } from "../widgets/Notices";
 import { FromField, type ScriptProps } from "./script";

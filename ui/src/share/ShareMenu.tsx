@@ -5,11 +5,11 @@ import { Button } from "../widgets/Button";
 import { showDialog } from "../widgets/DialogHost";
 import { type Action, Menu } from "../widgets/Menu";
 import { withProgress } from "../widgets/Progress";
+import { confirmSaved } from "../widgets/system";
 import { OtlpDialog } from "./OtlpDialog";
 import { PageDialog } from "./PageDialog";
 import { RerunDialog } from "./RerunDialog";
 import { ServeDialog } from "./ServeDialog";
-import { confirmSaved } from "./saving";
 import { showAboutScript } from "./script";
 
 function reportSaved(saving: Promise<string | null>): void {

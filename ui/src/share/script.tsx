@@ -3,8 +3,8 @@
 import type { ComponentType } from "react";
 import { type AgentSummary, backend, type RecordingId } from "../backend";
 import { type Closable, showDialog } from "../widgets/DialogHost";
-import { Field } from "../widgets/Form";
-import { Select } from "../widgets/Menu";
+import { Field } from "../widgets/fields";
+import { agentChoice, Select } from "../widgets/Menu";
 import { reportFailure } from "../widgets/Notices";
 
 export interface ScriptProps {
@@ -31,7 +31,7 @@ interface FromFieldProps {
 /** Asks only if there is a choice. */
 export function FromField({ agents, from, onChoose }: FromFieldProps) {
   if (agents.length < 2) return null;
-  const choices = agents.map(({ name, address }) => ({ value: address, label: name, hint: address }));
+  const choices = agents.map(agentChoice);
   return (
     <Field name="Turns with">
       <Select label="Turns with" choices={choices} value={from} onChoose={onChoose} />

@@ -1,12 +1,11 @@
 import { Copy, ExternalLink } from "lucide-react";
-import { backend, type SignInPrompt } from "../backend";
+import type { SignInPrompt } from "../backend";
 import { Button } from "../widgets/Button";
-import { copyText } from "../widgets/copyText";
-import { reportFailure } from "../widgets/Notices";
+import { copyText, openLink } from "../widgets/system";
 import { hostOf } from "./methods";
 
 export function BrowserPrompt({ prompt: { url, code } }: { prompt: SignInPrompt }) {
-  const copy = (text: string, what: string) => () => copyText(Promise.resolve(text), `Copied the ${what}`);
+  const copy = (text: string, what: string) => () => copyText(text, `Copied the ${what}`);
   return (
     <div className="sign-in-prompt" role="status">
       <h3>Finish in your browser</h3>
@@ -16,7 +15,7 @@ export function BrowserPrompt({ prompt: { url, code } }: { prompt: SignInPrompt 
       </p>
       {code && <code className="sign-in-code">{code}</code>}
       <div className="form-row">
-        <Button icon={ExternalLink} autoFocus onClick={() => backend.openLink(url).catch(reportFailure)}>
+        <Button icon={ExternalLink} autoFocus onClick={() => openLink(url)}>
           Open again
         </Button>
         <Button icon={Copy} title={url} onClick={copy(url, "link")}>

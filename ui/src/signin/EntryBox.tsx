@@ -1,7 +1,7 @@
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import { IconButton } from "../widgets/Button";
-import { Field } from "../widgets/Form";
+import { Field } from "../widgets/fields";
 import { Select } from "../widgets/Menu";
 import { MethodFields } from "./MethodFields";
 import { methodName } from "./methods";

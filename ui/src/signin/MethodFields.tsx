@@ -1,5 +1,5 @@
 import type { SignInMethod } from "../backend";
-import { Field, Input, InputField } from "../widgets/Form";
+import { Field, Input, InputField } from "../widgets/fields";
 import { Select } from "../widgets/Menu";
 import { OAuthFields } from "./OAuthFields";
 import { SecretField } from "./SecretField";

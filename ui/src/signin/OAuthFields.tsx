@@ -1,7 +1,7 @@
 import type { OAuth } from "../backend";
+import { Caution } from "../widgets/Caution";
 import { Fold } from "../widgets/Fold";
-import { InputField, numberOrNull, PortField } from "../widgets/Form";
-import { Caution } from "./Caution";
+import { InputField, numberOrNull, PortField } from "../widgets/fields";
 import { hostOf } from "./methods";
 import { SecretField } from "./SecretField";
 

@@ -1,6 +1,6 @@
 import type { ComponentProps } from "react";
 import { KEPT_SECRET } from "../backend/bindings";
-import { InputField } from "../widgets/Form";
+import { InputField } from "../widgets/fields";
 
 /** The window is never given a kept secret back, only a stand-in for it, so any edit replaces it whole. */
 export function SecretField({ value, onChange, ...rest }: ComponentProps<typeof InputField>) {

@@ -4,13 +4,14 @@ import { type AgentOptions, backend, type Card, type Connected, type RecordingId
 import { LIBRARY, useAnswer } from "../backend/useAnswer";
 import { ClientCertificateFields, tlsOf } from "../connection/CertificatesDialog";
 import { Button } from "../widgets/Button";
+import { Caution } from "../widgets/Caution";
 import { type Closable, showDialog } from "../widgets/DialogHost";
-import { Checkbox, Field, FormDialog } from "../widgets/Form";
+import { FormDialog } from "../widgets/Form";
+import { Checkbox, Field } from "../widgets/fields";
 import { Menu, Select } from "../widgets/Menu";
 import { reportFailure, reportSuccess } from "../widgets/Notices";
 import { useView } from "../workbench/view";
 import { BrowserPrompt } from "./BrowserPrompt";
-import { Caution } from "./Caution";
 import { EntryBox } from "./EntryBox";
 import { BLANK_METHODS, isFilledIn, methodName } from "./methods";
 import { useAttempt } from "./useAttempt";

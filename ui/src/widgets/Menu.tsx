@@ -11,6 +11,10 @@ export interface Choice<T> {
   disabled?: boolean;
 }
 
+export function agentChoice({ name, address }: { name: string; address: string }): Choice<string> {
+  return { value: address, label: name, hint: address };
+}
+
 export interface Action {
   label: string;
   icon?: LucideIcon;

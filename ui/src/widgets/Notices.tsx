@@ -30,7 +30,7 @@ export function reportSuccess(text: string): void {
   show(text);
 }
 
-export function dismissNotice(): void {
+function dismissNotice(): void {
   show(null);
 }
 

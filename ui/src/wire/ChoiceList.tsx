@@ -2,9 +2,10 @@ import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef } from "re
 import type { RecordingId } from "../backend";
 import { clamp } from "../widgets/listGeometry";
 import { reportFailure } from "../widgets/Notices";
+import type { FetchPage } from "../widgets/paging";
 import { VirtualList, type VirtualListHandle } from "../widgets/VirtualList";
 import { select } from "../workbench/view";
-import { type FetchPage, indexOf } from "./indexOf";
+import { indexOf } from "./indexOf";
 
 const ROW_HEIGHT = 26;
 

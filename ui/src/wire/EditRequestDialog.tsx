@@ -1,8 +1,8 @@
-import { useState } from "react";
+import { type ComponentProps, useState } from "react";
 import { backend, type RecordingId, type RequestDraft } from "../backend";
 import { type Closable, showDialog } from "../widgets/DialogHost";
-import { Checkbox, FormDialog, Input } from "../widgets/Form";
-import { VERBATIM } from "../widgets/keys";
+import { FormDialog } from "../widgets/Form";
+import { Checkbox, Input, TextArea } from "../widgets/fields";
 import { reportFailure } from "../widgets/Notices";
 import { moveTo } from "../workbench/view";
 import { NO_FILTER, useWireFilter } from "./filter";
@@ -38,8 +38,8 @@ function EditRequestDialog({ recording, exchange, original, onClose }: EditReque
         <Input label="Method" value={draft.method} onChange={(method) => change({ method })} />
         <Input label="URL" autoFocus value={draft.url} onChange={(url) => change({ url })} />
       </div>
-      <TextArea label="Headers" rows={4} value={draft.headers} onChange={(headers) => change({ headers })} />
-      <TextArea label="Body" rows={10} value={draft.body} onChange={(body) => change({ body })} />
+      <RequestText label="Headers" rows={4} value={draft.headers} onChange={(headers) => change({ headers })} />
+      <RequestText label="Body" rows={10} value={draft.body} onChange={(body) => change({ body })} />
       <Checkbox
         label="Add the agent’s credentials"
         hint="Recorded secrets are left out above. The rest is sent as it stands, valid or not."
@@ -50,24 +50,11 @@ function EditRequestDialog({ recording, exchange, original, onClose }: EditReque
   );
 }
 
-interface TextAreaProps {
-  label: string;
-  rows: number;
-  value: string;
-  onChange: (value: string) => void;
-}
-
-function TextArea({ label, onChange, ...rest }: TextAreaProps) {
+function RequestText(props: ComponentProps<typeof TextArea>) {
   return (
-    <label className="field-control">
-      <span className="caption">{label}</span>
-      <textarea
-        className="input mono wire-request-text"
-        aria-label={label}
-        {...VERBATIM}
-        {...rest}
-        onChange={({ target }) => onChange(target.value)}
-      />
-    </label>
+    <div className="field-control">
+      <span className="caption">{props.label}</span>
+      <TextArea className="input mono wire-request-text" {...props} />
+    </div>
   );
 }

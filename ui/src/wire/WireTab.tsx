@@ -1,9 +1,9 @@
 import type { RecordingId, WireFilter } from "../backend";
 import { Button } from "../widgets/Button";
 import { EmptyState } from "../widgets/EmptyState";
-import { Checkbox } from "../widgets/Form";
+import { Checkbox } from "../widgets/fields";
 import { formatCount, plural } from "../widgets/format";
-import { Select } from "../widgets/Menu";
+import { agentChoice, Select } from "../widgets/Menu";
 import { ProblemView } from "../widgets/ProblemView";
 import { SearchField } from "../widgets/SearchField";
 import { select } from "../workbench/view";
@@ -27,7 +27,7 @@ export function WireTab({ recording }: { recording: RecordingId }) {
     select(null);
   }
 
-  const agents = wire.agents.map(({ name, address }) => ({ value: address, label: name, hint: address }));
+  const agents = wire.agents.map(agentChoice);
   const clear = <Button onClick={() => setFilter(NO_FILTER)}>Clear the filter</Button>;
   return (
     <section className="wire" aria-label="Wire">

@@ -1,5 +1,5 @@
 import type { RecordingId, WireFilter } from "../backend";
-import { useRemembered } from "../parts/useRemembered";
+import { useRemembered } from "../widgets/useRemembered";
 
 export const NO_FILTER: WireFilter = { text: "", onlyFaults: false, agent: null };
 

@@ -1,6 +1,5 @@
-import type { Page, Window } from "../backend";
-
-export type FetchPage<T> = (window: Window) => Promise<Page<T>>;
+import type { Page } from "../backend";
+import type { FetchPage } from "../widgets/paging";
 
 const ROWS_AT_A_TIME = 16;
 

@@ -3,8 +3,8 @@
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useRef } from "react";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
-import { useSize } from "../flow/useSize";
 import { clamp } from "../widgets/listGeometry";
+import { useSize } from "../widgets/useSize";
 import "./Resizable.css";
 
 const STEP_PIXELS = 16;

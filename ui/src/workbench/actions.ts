@@ -23,8 +23,8 @@ export interface ActionGroup {
 }
 
 const KEY_NAMES: Record<string, string> = { " ": "Space", ArrowLeft: "←", ArrowRight: "→" };
-const TYPED_IN = 'input:not([type="checkbox"]), textarea, select, [contenteditable]';
-const PRESSED_BY_SPACE = 'button, summary, [type="checkbox"]';
+const TYPED_IN = 'input:not([type="checkbox"]), textarea';
+const PRESSED_BY_SPACE = 'button, [type="checkbox"]';
 const WALKED_BY_KEYS = '[role="tablist"], [role="tree"]';
 
 const useActionTable = create<{ groups: ActionGroup[] }>(() => ({ groups: [] }));

@@ -1,6 +1,6 @@
 import { ChevronRight, type LucideIcon } from "lucide-react";
 import { type ReactNode, useId } from "react";
-import { useRemembered } from "../useRemembered";
+import { useRemembered } from "../../widgets/useRemembered";
 import "./Aside.css";
 
 interface AsideProps {

@@ -3,13 +3,13 @@ import { useCallback } from "react";
 import { useAnswer } from "../../backend/useAnswer";
 import { Button } from "../../widgets/Button";
 import { ProblemView } from "../../widgets/ProblemView";
+import { useRemembered } from "../../widgets/useRemembered";
 import { type ContentProps, contentKey, fetchContent } from "../content";
 import { RawText } from "../text/RawText";
 import { Frame } from "../tiles/Frame";
 import { Placard } from "../tiles/Placard";
 import { useOtherView } from "../tiles/useOtherView";
 import type { ViewerProps } from "../tiles/viewers";
-import { useRemembered } from "../useRemembered";
 import { inertPage } from "./inertPage";
 import "./HtmlViewer.css";
 

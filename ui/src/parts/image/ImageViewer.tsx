@@ -1,10 +1,11 @@
 import { ImageOff } from "lucide-react";
 import { type PointerEvent, type SyntheticEvent, use, useRef, useState } from "react";
 import { backend } from "../../backend";
+import type { Size } from "../../widgets/useSize";
 import { Frame, Placement } from "../tiles/Frame";
 import { Placard } from "../tiles/Placard";
 import type { ViewerProps } from "../tiles/viewers";
-import { fitWhole, type Size, useZoom } from "../zoom/useZoom";
+import { fitWhole, useZoom } from "../zoom/useZoom";
 import { ZoomControls } from "../zoom/ZoomControls";
 import "./ImageViewer.css";
 

@@ -1,9 +1,9 @@
 import { type KeyboardEvent, useCallback, useId, useLayoutEffect, useRef, useState } from "react";
 import { backend, type JsonPlace, type JsonRow, type Window } from "../../backend";
 import { clamp } from "../../widgets/listGeometry";
+import { useRemembered } from "../../widgets/useRemembered";
 import { VirtualList, type VirtualListHandle } from "../../widgets/VirtualList";
 import { type ContentProps, contentKey } from "../content";
-import { useRemembered } from "../useRemembered";
 import { copyJson } from "./copyJson";
 import { JsonLine } from "./JsonLine";
 import "./JsonTree.css";

@@ -1,5 +1,5 @@
 import type { JsonRow } from "../../backend";
-import { copyText } from "../../widgets/copyText";
+import { copyText } from "../../widgets/system";
 import { type ContentProps, fetchContent } from "../content";
 
 export function holdsWholeValue(row: JsonRow): boolean {
@@ -8,7 +8,7 @@ export function holdsWholeValue(row: JsonRow): boolean {
 
 /** Copies the row's value as it was written, or the whole document if the row holds only a preview. */
 export function copyJson(document: ContentProps, row: JsonRow): void {
-  if (holdsWholeValue(row)) copyText(Promise.resolve(row.text), "Copied the value");
+  if (holdsWholeValue(row)) copyText(row.text, "Copied the value");
   else copyWholeJson(document);
 }
 

@@ -1,8 +1,8 @@
 import { type ComponentProps, type ReactNode, useCallback } from "react";
 import type { Page, Window } from "../../backend";
+import { useRemembered } from "../../widgets/useRemembered";
 import { VirtualList } from "../../widgets/VirtualList";
 import { Pager } from "../Pager";
-import { useRemembered } from "../useRemembered";
 
 /** A browser lays nothing out beyond some millions of pixels, and would drop the rest of a list without a word. */
 const ROWS_PER_PAGE = 100_000;

@@ -1,13 +1,12 @@
 import type { ReactNode } from "react";
-import { backend } from "../../backend";
-import { reportFailure } from "../../widgets/Notices";
+import { openLink } from "../../widgets/system";
 
 /** Opens in the system's browser if the backend accepts the address, and otherwise says why not. */
 export function Link({ url, children }: { url: string; children: ReactNode }) {
   function open(event: { stopPropagation(): void }) {
     // A linked image is a link within a link.
     event.stopPropagation();
-    backend.openLink(url).catch(reportFailure);
+    openLink(url);
   }
 
   return (

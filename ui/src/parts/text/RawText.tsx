@@ -2,10 +2,10 @@ import { useCallback } from "react";
 import { backend } from "../../backend";
 import { useAnswer } from "../../backend/useAnswer";
 import { ProblemView } from "../../widgets/ProblemView";
+import { useRemembered } from "../../widgets/useRemembered";
 import { Code } from "../code/Code";
 import { type ContentProps, contentKey } from "../content";
 import { Pager } from "../Pager";
-import { useRemembered } from "../useRemembered";
 import "./RawText.css";
 
 /** Some bytes as text, a page at a time. Fills its container. */

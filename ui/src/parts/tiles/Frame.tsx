@@ -1,11 +1,11 @@
 import { ExternalLink, Maximize2 } from "lucide-react";
 import { createContext, type ReactNode, use } from "react";
-import { backend, type PartView } from "../../backend";
+import type { PartView } from "../../backend";
 import { IconButton } from "../../widgets/Button";
 import { Dialog } from "../../widgets/Dialog";
 import { ErrorBoundary } from "../../widgets/ErrorBoundary";
 import { formatSize } from "../../widgets/format";
-import { reportFailure } from "../../widgets/Notices";
+import { openLink } from "../../widgets/system";
 import type { PartProps } from "../content";
 import { SaveButton } from "../SaveButton";
 
@@ -43,14 +43,7 @@ export function Frame({ recording, part, detail, controls, toggle, complete, chi
   );
   const actions = (
     <>
-      {url && (
-        <IconButton
-          icon={ExternalLink}
-          label="Open link"
-          title={`Open ${url}`}
-          onClick={() => backend.openLink(url).catch(reportFailure)}
-        />
-      )}
+      {url && <IconButton icon={ExternalLink} label="Open link" title={`Open ${url}`} onClick={() => openLink(url)} />}
       <SaveButton recording={recording} part={part} />
     </>
   );

@@ -1,8 +1,8 @@
 import { Link } from "lucide-react";
 import { backend, READ_ONLY } from "../../backend";
 import { Button } from "../../widgets/Button";
-import { useAction } from "../../widgets/Form";
 import { ProblemView } from "../../widgets/ProblemView";
+import { useAction } from "../../widgets/useAction";
 import type { PartProps } from "../content";
 import { Frame } from "./Frame";
 

@@ -1,8 +1,8 @@
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { IconButton } from "../../widgets/Button";
+import { useRemembered } from "../../widgets/useRemembered";
 import { type ContentProps, contentKey } from "../content";
-import { useRemembered } from "../useRemembered";
 
 /** Whether a viewer shows its second view, and the button for its `Frame` that switches. */
 export function useOtherView(props: ContentProps, icon: LucideIcon, label: string): [boolean, ReactNode] {

@@ -1,5 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "react";
 import { clamp } from "../../widgets/listGeometry";
+import { type Size, useSize } from "../../widgets/useSize";
 import "./zoom.css";
 
 const STEP = 1.4;
@@ -7,11 +8,6 @@ const LEAST_SCALE = 0.02;
 const GREATEST_SCALE = 16;
 /** The padding of `.zoom-pane`, on both sides. */
 const MARGINS = 20;
-
-export interface Size {
-  width: number;
-  height: number;
-}
 
 export interface Zoom {
   /** For the `.zoom-pane` element that scrolls. */
@@ -26,8 +22,9 @@ export interface Zoom {
 
 /** Scales content in a scrolling pane, about the middle of the view. It is fitted to the pane until the user zooms. */
 export function useZoom(content: Size | null, fitScale: (content: Size, room: Size) => number): Zoom {
-  const [pane, attach] = useState<HTMLDivElement | null>(null);
-  const [room, setRoom] = useState<Size | null>(null);
+  // The outer size, so that a scroll bar which comes with a scale cannot change that scale.
+  const [outer, attach, pane] = useSize();
+  const room = outer && { width: Math.max(1, outer.width - MARGINS), height: Math.max(1, outer.height - MARGINS) };
   const [chosen, setChosen] = useState<number | null>(null);
   const middle = useRef<{ x: number; y: number } | null>(null);
   const scale = chosen ?? (content && room && fitScale(content, room));
@@ -41,17 +38,6 @@ export function useZoom(content: Size | null, fitScale: (content: Size, room: Si
     setChosen(clamp(wanted, LEAST_SCALE, GREATEST_SCALE));
   }
   const zoomBy = (steps: number) => zoomTo((scale ?? 1) * STEP ** steps);
-
-  useLayoutEffect(() => {
-    if (!pane) return;
-    const observer = new ResizeObserver(() => {
-      // The outer size, so that a scroll bar which comes with a scale cannot change that scale.
-      const [width, height] = [pane.offsetWidth - MARGINS, pane.offsetHeight - MARGINS];
-      if (width > 0 && height > 0) setRoom({ width, height });
-    });
-    observer.observe(pane, { box: "border-box" });
-    return () => observer.disconnect();
-  }, [pane]);
 
   useLayoutEffect(() => {
     if (!pane) return;

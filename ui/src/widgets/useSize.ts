@@ -1,8 +1,12 @@
 import { useLayoutEffect, useState } from "react";
-import type { Size } from "../parts/zoom/useZoom";
 
-/** The size of the element that is given `attach` as its ref. Null until it has one. */
-export function useSize(): [Size | null, (element: HTMLElement | null) => void] {
+export interface Size {
+  width: number;
+  height: number;
+}
+
+/** The size of the element that is given `attach` as its ref, which is null until it has one; `attach`; the element. */
+export function useSize(): [Size | null, (element: HTMLElement | null) => void, HTMLElement | null] {
   const [element, attach] = useState<HTMLElement | null>(null);
   const [size, setSize] = useState<Size | null>(null);
   useLayoutEffect(() => {
@@ -13,5 +17,5 @@ export function useSize(): [Size | null, (element: HTMLElement | null) => void] 
     observer.observe(element, { box: "border-box" });
     return () => observer.disconnect();
   }, [element]);
-  return [size, attach];
+  return [size, attach, element];
 }
