@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { rename, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { startScriptedAgent, task } from "../support/scripted-agent.mjs";
 import { button, Key, labelled, openWindow } from "../support/window.mjs";
@@ -61,6 +63,26 @@ test("tabs, dialogs and the theme are reached by name and by keys", async () => 
   await app.find(`[data-theme="dark"] ${labelled("Dark theme")}[aria-pressed="true"]`);
 });
 
+test("a command has run by the time that the palette is gone", async () => {
+  await findCommand(app, "Light theme");
+  const [isOpen, theme] = await app.run(
+    async (field) => {
+      field.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true, cancelable: true }));
+      await Promise.resolve();
+      return [field.isConnected, document.documentElement.dataset.theme];
+    },
+    await app.find(COMMAND),
+  );
+  assert.deepEqual([isOpen, theme], [false, "light"]);
+});
+
+test("the presentation gives the focus back", async () => {
+  await app.type(button("Present"), Key.enter);
+  await app.find(".presentation-caption");
+  await app.press(Key.escape);
+  await app.waitForText("button:focus", "Present");
+});
+
 test("a dialog that a menu opened gives the focus back to the menu's button", async () => {
   await app.type(labelled("Share"), Key.enter);
   await app.click(button("Export OTLP…"));
@@ -71,7 +93,8 @@ test("a dialog that a menu opened gives the focus back to the menu's button", as
 
 test("saved agents are found by name, and recordings by title and by what was said", async () => {
   await runCommand(app, "New conversation");
-  await gone(app, "[data-row]");
+  // Rows go as soon as it starts to connect, and the next command would overtake that. Lanes stay until it is done.
+  await gone(app, ".lane");
   await runCommand(app, "Try the demo");
   await app.find('[placeholder^="Message Market"]');
   await runCommand(app, agent.url, "Scripted");
@@ -85,6 +108,8 @@ test("saved agents are found by name, and recordings by title and by what was sa
 
 test("panes are resized by pointer and by keys, and they and the window keep their sizes", async () => {
   await app.resize(1300, 820);
+  // The timeline grows when its lanes arrive.
+  await app.find(".lane");
   const usual = await paneSizes();
   const [sidebar, inspector, timeline] = usual;
   await app.xdotool("search", "--onlyvisible", "--name", "^A2A Lens$", "mousemove", "--window", "%1", sidebar, 400);
@@ -107,4 +132,14 @@ test("panes are resized by pointer and by keys, and they and the window keep the
   await runCommand(app, "Reset the panes");
   await gone(app, '[data-sized="true"]');
   assert.deepEqual(await paneSizes(), usual);
+});
+
+test("a search that fails says why, and not that nothing matches", async () => {
+  const folder = join(app.home, "recordings");
+  await rename(folder, `${folder}-moved`);
+  await writeFile(folder, "");
+  await app.press(`${Key.control}k${Key.release}`);
+  await app.fill(COMMAND, "sunny");
+  await app.waitForText('.palette [role="alert"]', folder);
+  assert.deepEqual(await app.findAll(".palette-empty"), []);
 });

@@ -1,7 +1,7 @@
 // What the palette lists: the table of actions, then the saved agents and the recordings.
 
 import { useCallback } from "react";
-import { backend } from "../backend";
+import { backend, type Problem } from "../backend";
 import { LIBRARY, useAnswer } from "../backend/useAnswer";
 import { formatWhen } from "../widgets/format";
 import { type NamedAction, useActionGroups } from "../workbench/actions";
@@ -18,7 +18,7 @@ export interface Entry extends NamedAction {
   detail?: string;
 }
 
-export function useEntries(query: string): { entries: Entry[]; isSearching: boolean } {
+export function useEntries(query: string): { entries: Entry[]; isSearching: boolean; problem?: Problem } {
   const actions = useActionGroups().flatMap(({ title, actions }) =>
     actions.map((action): Entry => ({ ...action, key: `${title} ${action.name}`, group: title })),
   );
@@ -60,5 +60,6 @@ export function useEntries(query: string): { entries: Entry[]; isSearching: bool
       ...(isSearching ? bestFirst(recordings, query) : recordings),
     ],
     isSearching,
+    problem,
   };
 }

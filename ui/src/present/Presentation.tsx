@@ -1,4 +1,3 @@
-import * as Modal from "@radix-ui/react-dialog";
 import { ChevronLeft, ChevronRight, Pause, Pencil, Play } from "lucide-react";
 import { type ComponentType, type CSSProperties, type KeyboardEvent, useCallback, useRef, useState } from "react";
 import { backend, type FlowGraph, type RecordingId, type Step } from "../backend";
@@ -10,6 +9,7 @@ import { Button, IconButton } from "../widgets/Button";
 import { EmptyState } from "../widgets/EmptyState";
 import { ErrorBoundary } from "../widgets/ErrorBoundary";
 import { formatCount } from "../widgets/format";
+import { Modal, ModalTitle } from "../widgets/Modal";
 import { ProblemView } from "../widgets/ProblemView";
 import { ExhibitView } from "./ExhibitView";
 import { type Show, useShow } from "./useShow";
@@ -70,71 +70,67 @@ export function Presentation({ recording, autoplay = false, onClose, StepEditor 
   }
 
   return (
-    <Modal.Root open onOpenChange={onClose}>
-      <Modal.Portal>
-        <Modal.Content
-          ref={screen}
-          className="presentation"
-          aria-describedby={undefined}
-          onKeyDown={onKeyDown}
-          onInteractOutside={(event) => event.preventDefault()}
-          onOpenAutoFocus={(event) => {
-            event.preventDefault();
-            screen.current?.focus();
-          }}
-          onEscapeKeyDown={(event) => {
-            if (isEditing || event.isComposing) event.preventDefault();
-            if (isEditing && !event.isComposing) setEditing(false);
-          }}
-        >
-          <header className="presentation-head">
-            <Modal.Title className="clip spacer">{title ?? "Presentation"}</Modal.Title>
-            {FLOW_VIEWS.map((each) => (
-              <Button key={each} variant="quiet" aria-pressed={each === view} onClick={() => setView(each)}>
-                {each}
-              </Button>
-            ))}
-            <span className="presentation-divider" />
-            {StepEditor && (
-              <Button variant="quiet" icon={Pencil} aria-pressed={isEditing} onClick={() => setEditing(!isEditing)}>
-                {isEditing ? "Done" : "Edit steps"}
-              </Button>
+    <Modal
+      onClose={onClose}
+      ref={screen}
+      className="presentation"
+      onKeyDown={onKeyDown}
+      onInteractOutside={(event) => event.preventDefault()}
+      onOpenAutoFocus={(event) => {
+        event.preventDefault();
+        screen.current?.focus();
+      }}
+      onEscapeKeyDown={(event) => {
+        if (isEditing || event.isComposing) event.preventDefault();
+        if (isEditing && !event.isComposing) setEditing(false);
+      }}
+    >
+      <header className="presentation-head">
+        <ModalTitle className="clip spacer">{title ?? "Presentation"}</ModalTitle>
+        {FLOW_VIEWS.map((each) => (
+          <Button key={each} variant="quiet" aria-pressed={each === view} onClick={() => setView(each)}>
+            {each}
+          </Button>
+        ))}
+        <span className="presentation-divider" />
+        {StepEditor && (
+          <Button variant="quiet" icon={Pencil} aria-pressed={isEditing} onClick={() => setEditing(!isEditing)}>
+            {isEditing ? "Done" : "Edit steps"}
+          </Button>
+        )}
+        <Button variant="quiet" title="Leave (Esc)" onClick={onClose}>
+          Leave
+        </Button>
+      </header>
+      {slide ? (
+        <>
+          <div className="presentation-stage" data-hidden={slide.step.edit.hidden}>
+            <ErrorBoundary key={view}>
+              <Diagram recording={recording} view={view} {...slide} />
+            </ErrorBoundary>
+            <ErrorBoundary key={slide.step.message.key}>
+              {slide.step.exhibit && <ExhibitView recording={recording} exhibit={slide.step.exhibit} />}
+            </ErrorBoundary>
+          </div>
+          <div className="presentation-words">
+            <Caption step={slide.step} />
+            {isEditing && StepEditor && (
+              <StepEditor
+                key={slide.step.message.key}
+                recording={recording}
+                step={slide.step}
+                onEdited={show.refresh}
+              />
             )}
-            <Button variant="quiet" title="Leave (Esc)" onClick={onClose}>
-              Leave
-            </Button>
-          </header>
-          {slide ? (
-            <>
-              <div className="presentation-stage" data-hidden={slide.step.edit.hidden}>
-                <ErrorBoundary key={view}>
-                  <Diagram recording={recording} view={view} {...slide} />
-                </ErrorBoundary>
-                <ErrorBoundary key={slide.step.message.key}>
-                  {slide.step.exhibit && <ExhibitView recording={recording} exhibit={slide.step.exhibit} />}
-                </ErrorBoundary>
-              </div>
-              <div className="presentation-words">
-                <Caption step={slide.step} />
-                {isEditing && StepEditor && (
-                  <StepEditor
-                    key={slide.step.message.key}
-                    recording={recording}
-                    step={slide.step}
-                    onEdited={show.refresh}
-                  />
-                )}
-              </div>
-            </>
-          ) : (
-            <div className="spacer">
-              <NoStep show={show} />
-            </div>
-          )}
-          <Controls show={show} />
-        </Modal.Content>
-      </Modal.Portal>
-    </Modal.Root>
+          </div>
+        </>
+      ) : (
+        <div className="spacer">
+          <NoStep show={show} />
+        </div>
+      )}
+      <Controls show={show} />
+    </Modal>
   );
 }
 
