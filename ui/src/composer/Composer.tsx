@@ -8,6 +8,7 @@ import { useFileDrop } from "../library/dropping";
 import { Button, IconButton } from "../widgets/Button";
 import { isSubmitKey, VERBATIM } from "../widgets/keys";
 import { dismissFailure } from "../widgets/Notices";
+import { useRemembered } from "../widgets/useRemembered";
 import { useAgent } from "../workbench/answers";
 import { followConversation, selectFrame, useView } from "../workbench/view";
 import { addCopied, addField, addFiles, clearSent, contentOf, editDraft, useDraft } from "./drafts";
@@ -34,7 +35,8 @@ function MessageForm({ recording, address, card }: ComposerProps & { card?: Card
   const picker = useRef<HTMLInputElement>(null);
   const [sending, setSending] = useState(false);
   const [problem, setProblem] = useState<Problem | null>(null);
-  const [chosenTarget, setChosenTarget] = useState<string | null>(null);
+  // Like the draft, it outlasts a visit to a tab that has no composer.
+  const [chosenTarget, setChosenTarget] = useRemembered<string | null>(`target ${recording} ${address}`, null);
   const attach = useCallback((paths: string[]) => addFiles(address, paths), [address]);
   const dragging = useFileDrop("attach", attach);
 

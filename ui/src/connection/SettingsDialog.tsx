@@ -30,6 +30,9 @@ function SettingsDialog({ address, agent, saved, onClose }: SettingsProps & Clos
   const extensionUris = new Set([...declared.map(({ uri }) => uri), ...saved.extensions]);
   const unchosen = { value: null, label: options.withoutCard ? "The default" : "As the card prefers" };
 
+  // The other two forms take this one's place, and what was typed here would go with it.
+  const isEdited = typedExtensions !== "" || JSON.stringify(options) !== JSON.stringify(saved);
+
   const submit = () =>
     changeOptions(address, {
       ...options,
@@ -45,12 +48,13 @@ function SettingsDialog({ address, agent, saved, onClose }: SettingsProps & Clos
       </p>
       <Field name="Security">
         <div className="form-row">
-          <Button icon={KeyRound} onClick={() => showSignIn(address)}>
+          <Button icon={KeyRound} disabled={isEdited} onClick={() => showSignIn(address)}>
             Sign in…
           </Button>
-          <Button icon={FileBadge} onClick={() => showCertificates(address)}>
+          <Button icon={FileBadge} disabled={isEdited} onClick={() => showCertificates(address)}>
             Certificates…
           </Button>
+          {isEdited && <span className="field-hint">Connect or cancel first.</span>}
         </div>
       </Field>
       <Field name="Version">

@@ -6,6 +6,7 @@ import { JsonTree, RawText } from "../parts";
 import { IconButton } from "../widgets/Button";
 import { SEVERITY_TONES, worstFirst } from "../widgets/Findings";
 import { formatClock, formatCount, formatSize } from "../widgets/format";
+import { SCROLLS } from "../widgets/keys";
 import { ProblemView } from "../widgets/ProblemView";
 import { Tabs } from "../widgets/Tabs";
 import { type Selection, select, useView } from "../workbench/view";
@@ -25,10 +26,8 @@ interface FramePanelProps {
 
 export function FramePanel({ recording, position, last, task }: FramePanelProps) {
   const [tab, setTab] = useState<(typeof TABS)[number]>("Decoded");
-  const at = useView((view) => view.at);
-  const { data: frame, problem } = useAnswer(
-    useCallback(() => backend.frame(recording, at, position), [recording, at, position]),
-  );
+
+  const { data: frame, problem } = useFrame(recording, position);
   const selection = useView((view) => view.selection);
   // Counts the times that a finding was pointed at, each of which opens the frame at its field afresh.
   const [pointed, setPointed] = useState<{ selection: Selection | null; times: number }>({ selection: null, times: 0 });
@@ -77,6 +76,18 @@ export function FramePanel({ recording, position, last, task }: FramePanelProps)
   );
 }
 
+/** A request is shown with its response's headers, so it follows the recording until those have come. */
+function useFrame(recording: RecordingId, position: number) {
+  const at = useView((view) => view.at);
+  const [isUnanswered, setUnanswered] = useState(false);
+  const ask = useCallback(async () => {
+    const frame = await backend.frame(recording, at, position);
+    setUnanswered(at === null && frame.exchange.status === null);
+    return frame;
+  }, [recording, at, position]);
+  return useAnswer(ask, isUnanswered ? recording : null);
+}
+
 function isChosen({ rule, message, position }: Finding, selection: Selection | null): boolean {
   const chosen = selection?.position === position ? selection.finding : undefined;
   return typeof chosen === "object" && chosen.rule === rule && chosen.message === message;
@@ -95,7 +106,7 @@ function Bytes({ recording, frame, finding, decoded }: BytesProps) {
   if (frame.raw) return <RawText recording={recording} content={frame.raw} />;
   const request = `${frame.exchange.method} ${frame.exchange.url}`;
   return (
-    <div className="frame-text">
+    <div className="frame-text" {...SCROLLS}>
       <p className="frame-summary">{frame.summary}</p>
       {request !== frame.summary && <p className="muted">{request}</p>}
     </div>

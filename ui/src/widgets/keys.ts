@@ -10,3 +10,6 @@ export function isSubmitKey(event: Pick<KeyboardEvent, "key" | "keyCode" | "shif
 
 /** For a field whose text must stay exactly as it was typed. */
 export const VERBATIM = { spellCheck: false, autoCorrect: "off", autoCapitalize: "off", autoComplete: "off" } as const;
+
+/** For an element that scrolls and need hold no control, which WebKit would otherwise keep from the keyboard. */
+export const SCROLLS = { tabIndex: 0, "data-scrolls": true } as const;

@@ -9,7 +9,7 @@ function subscribe(listener: () => void) {
 }
 
 /**
- * State that outlives its component, which is unmounted whenever its row scrolls out of sight.
+ * State that outlives its component, which is unmounted when its row scrolls out of sight or its tab is left.
  * A tile and its enlarged view share it. `initial` must be the same value on every render.
  */
 export function useRemembered<T>(key: string, initial: T): [T, (value: T) => void] {
