@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { referenceAsset, startLoadAgent } from "../support/agents.mjs";
+import { scratch } from "../support/cli.mjs";
 import { filePart, startMockAgent } from "../support/mock-agent.mjs";
+import { waitFor } from "../support/wait.mjs";
 import { button, Key, labelled } from "../support/window.mjs";
 import {
   CONVERSATION,
@@ -16,10 +18,11 @@ import {
   send,
   taskIn,
   tile,
+  windowFor,
   windowWithAgent,
 } from "../support/workbench.mjs";
+import { DIALOG, gone } from "./controls.mjs";
 
-const DIALOG = '[role="dialog"]';
 const chart = filePart("chart.png", "image/png", referenceAsset("chart.png"));
 const report = filePart("report.pdf", "application/pdf", referenceAsset("report.pdf"));
 
@@ -79,6 +82,8 @@ test("a wide table scrolls, and keeps Chinese cells on one line", async (t) => {
   const table = await app.find(".markdown-table");
   assert.ok(await app.run((table) => table.scrollWidth > table.clientWidth, table));
   assert.ok((await app.run((table) => table.querySelector("td").offsetHeight, table)) < 40);
+  await app.type(".markdown-table", Key.right);
+  await app.waitFor("the arrow key to scroll it", (table) => table.scrollLeft > 0, table);
 });
 
 test("a broken image or PDF says so, and its neighbour is still shown", async (t) => {
@@ -127,6 +132,75 @@ test("a PDF zooms in its tile, and enlarges at the page that was shown", async (
   await app.click(labelled("Next page"));
   await app.click(labelled("Enlarge"));
   assert.match((await drawnPage(app, DIALOG)).text, /page 2/i);
+});
+
+/** Three pages, of which the first has a line for each link. pdf.js finds the objects without a table of them. */
+function pdfWithLinks(links) {
+  const top = (nth) => 170 - 30 * nth;
+  const annotations = Object.values(links).map(
+    (target, nth) => `<< /Subtype /Link /Rect [20 ${top(nth) - 6} 160 ${top(nth) + 14}] ${target} >>`,
+  );
+  const lines = Object.keys(links).map((words, nth) => `BT /F 14 Tf 24 ${top(nth)} Td (${words}) Tj ET`);
+  const page = (more = "") => `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 400 200] ${more} >>`;
+  const font = "<< /Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >> >>";
+  const objects = [
+    "<< /Type /Catalog /Pages 2 0 R /Dests << /end [5 0 R /Fit] >> >>",
+    "<< /Type /Pages /Count 3 /Kids [3 0 R 4 0 R 5 0 R] >>",
+    page(`/Contents 6 0 R /Resources ${font} /Annots [${annotations.join(" ")}]`),
+    page(),
+    page(),
+    `<< /Length ${lines.join(" ").length} >>\nstream\n${lines.join(" ")}\nendstream`,
+  ];
+  const body = objects.map((object, nth) => `${nth + 1} 0 obj\n${object}\nendobj\n`).join("");
+  return `%PDF-1.4\n${body}trailer\n<< /Root 1 0 R >>\n%%EOF`;
+}
+
+test("a PDF's links go to their page, or to the browser if they are to the web", async (t) => {
+  const opened = join(scratch, "opened");
+  await writeFile(join(scratch, "xdg-open"), `#!/bin/sh\necho "$@" >> '${opened}'\n`, { mode: 0o755 });
+  const answer = (reply) =>
+    reply
+      .begin()
+      .artifact("parts", [filePart("links.pdf", "application/pdf", pdf)])
+      .complete();
+  const agent = await startMockAgent(answer);
+  t.after(agent.stop);
+  const pdf = pdfWithLinks({
+    "By reference": "/Dest [4 0 R /Fit]",
+    "By name": "/Dest /end",
+    "To nowhere": "/Dest /missing",
+    "To the web": `/A << /S /URI /URI (${agent.url}/page) >>`,
+    "To mail": "/A << /S /URI /URI (mailto:someone@example.test) >>",
+  });
+  const app = await windowFor(t, { args: [agent.url], env: { PATH: `${scratch}:${process.env.PATH}` } });
+  const pageIs = (number) =>
+    app.waitFor(`page ${number}`, (number) => document.querySelector(".pager > input").value === number, `${number}`);
+  await send(app, "go");
+
+  await app.find(labelled("Go to page 2"));
+  const covered = await app.run(() =>
+    [...document.querySelectorAll(".pdf-link")].map((link) => {
+      const { left, top, height } = link.getBoundingClientRect();
+      const isUnder = (box) => box.left >= left && box.top >= top && box.bottom <= top + height;
+      return [...document.querySelectorAll(".pdf-text > span")].find((line) => isUnder(line.getBoundingClientRect()))
+        ?.textContent;
+    }),
+  );
+  assert.deepEqual(covered, ["By reference", "By name", "To the web", "To mail"]);
+
+  await app.click(labelled("Go to page 2"));
+  await pageIs(2);
+  await gone(app, ".pdf-link");
+  await app.click(labelled("Previous page"));
+  await app.type(labelled("Go to page 3"), Key.enter);
+  await pageIs(3);
+  await app.find(".zoom-pane:focus");
+  await app.fill(labelled("Page"), "1");
+
+  await app.type(labelled("Open mailto:someone@example.test"), Key.enter);
+  await app.waitForText('[role="alert"]', "not mailto");
+  await app.type(labelled(`Open ${agent.url}/page`), Key.enter);
+  assert.equal(await waitFor("the browser", () => readFile(opened, "utf8")), `${agent.url}/page\n`);
 });
 
 test("a large JSON tree is browsed by keyboard", async (t) => {

@@ -65,7 +65,9 @@ function belongsToFocus(keys: string, focused: Element): boolean {
   if (keys.startsWith("Mod+")) return false;
   if (focused.matches(TYPED_IN)) return true;
   if (keys === "Space") return focused.matches(PRESSED_BY_SPACE);
-  return /[←→]/.test(keys) && focused.closest(WALKED_BY_KEYS) !== null;
+  if (!/[←→]/.test(keys)) return false;
+  const scrollsSideways = focused.matches("[data-scrolls]") && focused.scrollWidth > focused.clientWidth;
+  return scrollsSideways || focused.closest(WALKED_BY_KEYS) !== null;
 }
 
 document.addEventListener("keydown", (event) => {

@@ -1,5 +1,5 @@
 import { type PDFPageProxy, TextLayer } from "pdfjs-dist/legacy/build/pdf.mjs";
-import { type CSSProperties, useEffect, useRef, useState } from "react";
+import { type CSSProperties, type ReactNode, useEffect, useRef, useState } from "react";
 import "./PdfPage.css";
 
 /** 64 MB of pixels. Beyond this, a page is drawn coarser and stretched. */
@@ -9,10 +9,12 @@ interface PdfPageProps {
   page: PDFPageProxy;
   scale: number;
   onFailure: (failure: unknown) => void;
+  /** Laid over the page once it is drawn. */
+  children: ReactNode;
 }
 
 /** A picture of the page, under invisible text that can be selected. */
-export function PdfPage({ page, scale, onFailure }: PdfPageProps) {
+export function PdfPage({ page, scale, onFailure, children }: PdfPageProps) {
   const sheet = useRef<HTMLDivElement>(null);
   const [drawn, setDrawn] = useState<{ page: PDFPageProxy; scale: number }>();
   const { width, height } = page.getViewport({ scale });
@@ -47,16 +49,18 @@ export function PdfPage({ page, scale, onFailure }: PdfPageProps) {
 
   // A page is read from its top, and its decoded images are freed once another is shown.
   useEffect(() => {
-    sheet.current?.parentElement?.scrollTo({ top: 0 });
+    sheet.current?.closest(".zoom-pane")?.scrollTo({ top: 0 });
     return () => void page.cleanup();
   }, [page]);
 
   return (
     <div
-      ref={sheet}
       className="pdf-page"
       aria-busy={drawn?.page !== page || drawn.scale !== scale}
       style={{ width, height, "--total-scale-factor": scale * page.userUnit } as CSSProperties}
-    />
+    >
+      <div ref={sheet} className="pdf-sheet" />
+      {drawn?.page === page && children}
+    </div>
   );
 }

@@ -3,6 +3,7 @@ import type { PDFPageProxy } from "pdfjs-dist/legacy/build/pdf.mjs";
 import { PixelsPerInch } from "pdfjs-dist/legacy/build/pdf.mjs";
 import { use, useEffect, useState } from "react";
 import { asProblem } from "../../backend/problem";
+import { SCROLLS } from "../../widgets/keys";
 import { useRemembered } from "../../widgets/useRemembered";
 import { contentKey } from "../content";
 import { Pager } from "../Pager";
@@ -11,12 +12,13 @@ import { Placard } from "../tiles/Placard";
 import type { ViewerProps } from "../tiles/viewers";
 import { fitWhole, fitWidth, useZoom } from "../zoom/useZoom";
 import { ZoomControls } from "../zoom/ZoomControls";
+import { PdfLinks } from "./PdfLinks";
 import { PdfPage } from "./PdfPage";
 import { usePdf } from "./usePdf";
 
 const ACTUAL_SIZE = PixelsPerInch.PDF_TO_CSS_UNITS;
 
-/** One page at a time. Scripts, forms and links in the document are left inert. */
+/** One page at a time. Scripts and forms in the document are left inert. */
 export default function PdfViewer(props: ViewerProps) {
   const inTile = use(Placement)?.kind === "tile";
   const { pdf, failure } = usePdf(props);
@@ -37,6 +39,12 @@ export default function PdfViewer(props: ViewerProps) {
     };
   }, [pdf, pageNumber]);
 
+  function followLink(to: number) {
+    // The link goes with its page, and would take the focus with it.
+    document.activeElement?.closest<HTMLElement>(".zoom-pane")?.focus({ preventScroll: true });
+    setPageNumber(to);
+  }
+
   const controls = pdf && (
     <>
       {pdf.numPages > 1 && <Pager page={pageNumber} pageCount={pdf.numPages} onTurn={setPageNumber} />}
@@ -48,8 +56,12 @@ export default function PdfViewer(props: ViewerProps) {
       {failure || pageFailure ? (
         <Unreadable what={failure ? "PDF" : "page"} failure={failure ?? pageFailure} />
       ) : (
-        <div ref={zoom.attach} className="zoom-pane">
-          {page && zoom.scale && <PdfPage page={page} scale={zoom.scale * ACTUAL_SIZE} onFailure={setPageFailure} />}
+        <div ref={zoom.attach} className="zoom-pane" {...SCROLLS}>
+          {pdf && page && zoom.scale && (
+            <PdfPage page={page} scale={zoom.scale * ACTUAL_SIZE} onFailure={setPageFailure}>
+              <PdfLinks key={page.pageNumber} pdf={pdf} page={page} onTurn={followLink} />
+            </PdfPage>
+          )}
         </div>
       )}
     </Frame>

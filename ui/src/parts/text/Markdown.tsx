@@ -1,6 +1,7 @@
 import { Image } from "lucide-react";
 import { createElement, memo, type ReactNode } from "react";
 import type { Markup } from "../../backend";
+import { SCROLLS } from "../../widgets/keys";
 import { Code } from "../code/Code";
 import { Link } from "./Link";
 import "./Markdown.css";
@@ -38,10 +39,10 @@ function draw(markup: Markup, key: number): ReactNode {
     case "list":
       return createElement(element.start === null ? "ul" : "ol", { key, start: element.start }, children);
     case "checkbox":
-      return <input key={key} type="checkbox" checked={element.done} disabled />;
+      return <input key={key} type="checkbox" aria-label="Done" checked={element.done} disabled />;
     case "table":
       return (
-        <div key={key} className="markdown-table">
+        <div key={key} className="markdown-table" {...SCROLLS}>
           <table>
             <tbody>{children}</tbody>
           </table>
