@@ -1,14 +1,19 @@
 import assert from "node:assert/strict";
+import { generateKeyPairSync } from "node:crypto";
 import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
+import { referenceAsset } from "../support/agents.mjs";
 import { projectRoot } from "../support/binaries.mjs";
-import { card, scriptedAgent, task } from "../support/scripted-agent.mjs";
+import { filePart } from "../support/mock-agent.mjs";
+import { card, IDS, scriptedAgent, task } from "../support/scripted-agent.mjs";
 import { waitFor } from "../support/wait.mjs";
 import { button, Key, labelled, openWindow } from "../support/window.mjs";
-import { enterAddress, playDemo, send, taskIn } from "../support/workbench.mjs";
-import { DIALOG, findCommand, gone, runCommand } from "./controls.mjs";
+import { CONVERSATION, enterAddress, playDemo, send, taskIn, tile } from "../support/workbench.mjs";
+import { DIALOG, findCommand, gone, runCommand, submitDialog } from "./controls.mjs";
+
+const MENU = '[role="menu"]';
 
 let app;
 let config;
@@ -17,7 +22,9 @@ before(async () => {
   config = await mkdtemp(join(tmpdir(), "a2a-lens-gtk-"));
   await mkdir(join(config, "gtk-3.0"));
   await writeFile(join(config, "gtk-3.0/settings.ini"), "[Settings]\ngtk-enable-animations=false\n");
-  app = await openWindow({ env: { XDG_CONFIG_HOME: config } });
+  // Signing in must start no real browser.
+  await writeFile(join(config, "xdg-open"), "#!/bin/sh\n", { mode: 0o755 });
+  app = await openWindow({ env: { XDG_CONFIG_HOME: config, PATH: `${config}:${process.env.PATH}` } });
   await app.resize(1440, 900);
   const axe = await readFile(join(projectRoot, "ui/node_modules/axe-core/axe.min.js"), "utf8");
   await app.run(`function () { ${axe}\n}.bind(window)`);
@@ -67,6 +74,18 @@ async function auditDialog(name, shown = DIALOG) {
   await audit(name, shown, DIALOG);
   await app.press(Key.escape);
   await gone(app, DIALOG);
+}
+
+/** Opens the menu, audits it and its button, and closes it. */
+async function auditMenu(name, opener = labelled(name)) {
+  await app.type(opener, Key.enter);
+  await audit(
+    `the menu ${name}`,
+    `${MENU} [data-highlighted]`,
+    `${MENU}, [aria-haspopup="menu"][aria-expanded="true"]`,
+  );
+  await app.press(Key.escape);
+  await gone(app, MENU);
 }
 
 const TABS = {
@@ -143,6 +162,49 @@ audited("the dialogs", async () => {
   await auditDialog("Presentation", `${DIALOG} .flow-node`);
 });
 
+audited("the dialogs that a control opens", async () => {
+  await runCommand(app, "Card tab");
+  for (const [opener, shown] of [
+    ["JSON", `${DIALOG} [role="treeitem"]`],
+    ["Send options", DIALOG],
+    ["Compare with the stored task", `${DIALOG} [aria-busy="false"] .compare-row`],
+  ]) {
+    await app.type(button(opener), Key.enter);
+    await auditDialog(opener, shown);
+  }
+  await runCommand(app, "Wire tab");
+
+  await app.type(button("Edit and send again"), Key.enter);
+  await auditDialog("Edit and send again");
+
+  await runCommand(app, "Capture");
+  await app.click(labelled("Run a program"));
+  await audit("Run a program", labelled("In folder"), DIALOG);
+  await submitDialog(app, { Command: "seq 200" });
+  await app.click(button("Show the output"));
+  await app.waitForText(labelled("Output"), "200");
+  await auditDialog("Output");
+  await audit("a capture in the sidebar", ".capture", ".sidebar");
+
+  await app.click(button("Library"));
+  await app.click('[aria-label^="Rename "]');
+  await auditDialog("Rename");
+  await app.click('//*[@class="recording-row"][contains(., "Market Analyst")]/button');
+  await app.find(".lane");
+});
+
+audited("each kind of menu", async () => {
+  await runCommand(app, "Flow tab");
+  // Actions with icons, choices, choices with hints, and both of those with actions below.
+  for (const name of ["Add an agent", "Share", "Export", "Speed", "Delivery", "Interface"]) await auditMenu(name);
+  await auditMenu("Target", "[data-target]");
+  await runCommand(app, "Sign in");
+  await auditMenu("Method");
+  await auditMenu("Add a method", button("Add a method"));
+  await app.press(Key.escape);
+  await gone(app, DIALOG);
+});
+
 test("Tab goes round the whole window, and shows where it is at each stop", async () => {
   await runCommand(app, "Card tab");
   await app.run(() => {
@@ -180,6 +242,91 @@ test("Tab goes round the whole window, and shows where it is at each stop", asyn
     };
   });
   assert.deepEqual({ unvisited: panes, unmarked }, { unvisited: [], unmarked: [] });
+});
+
+audited("the viewers, and the dialogs of a signed card, of OAuth, of push and of a registry", async (t) => {
+  const lines = Array.from({ length: 200 }, (_, nth) => `${nth},line`).join("\n");
+  const parts = [
+    { text: `- [x] done\n\n|${"a wide heading|".repeat(20)}\n|${"-|".repeat(20)}` },
+    filePart("long.py", "text/x-python", `# A comment\n${lines}`),
+    filePart("long.csv", "text/csv", `number,word\n${lines}`),
+    filePart("report.pdf", "application/pdf", referenceAsset("report.pdf")),
+    filePart("chart.png", "image/png", referenceAsset("chart.png")),
+    filePart("page.html", "text/html", "<h1>A page</h1>"),
+    filePart("dump.bin", "application/octet-stream", Buffer.alloc(4096, "\0\u0001")),
+    { data: { city: "Lisbon" } },
+  ];
+  const header = Buffer.from(JSON.stringify({ alg: "ES256", typ: "JOSE", kid: "one" })).toString("base64url");
+  const cardAt = (origin) =>
+    card(`${origin}/`, {
+      capabilities: { streaming: true, pushNotifications: true },
+      securitySchemes: {
+        oauth: {
+          oauth2SecurityScheme: {
+            flows: {
+              authorizationCode: { authorizationUrl: `${origin}/authorize`, tokenUrl: `${origin}/token`, scopes: {} },
+            },
+          },
+        },
+      },
+      signatures: [{ protected: header, signature: "AAAA" }],
+    });
+  const agent = await scriptedAgent(
+    t,
+    (call) => {
+      if (call.method === "SendStreamingMessage")
+        call.stream({ task: { ...task("COMPLETED"), artifacts: [{ artifactId: "a1", parts }] } });
+      else if (call.method) call.result({ configs: [{ id: "mine", taskId: IDS.taskId, url: `${agent.url}/hook` }] });
+      else call.json([cardAt(agent.url), 7]);
+    },
+    cardAt,
+  );
+  // Tall enough for every tile to be drawn.
+  await app.resize(1440, 1150);
+  await runCommand(app, "New conversation");
+  await gone(app, ".lane");
+  await enterAddress(app, agent.url);
+  await app.click(button("Verify with a key…"));
+  await audit("Verify with a key", DIALOG, DIALOG);
+  const key = generateKeyPairSync("ec", { namedCurve: "P-256" }).publicKey.export({ format: "jwk" });
+  await writeFile(join(config, "key.json"), JSON.stringify({ ...key, kid: "one" }));
+  await submitDialog(app, { "Public keys": join(config, "key.json") });
+  await app.click(button("Expected bytes"));
+  await auditDialog("Expected bytes", `${DIALOG} .hljs-attr`);
+
+  await runCommand(app, "Sign in");
+  await app.fill(labelled("Client ID"), "lens");
+  await audit("OAuth", labelled("Client ID"), DIALOG);
+  await app.click(`${DIALOG} [type="submit"]:enabled`);
+  await audit("Finish in your browser", ".sign-in-prompt", DIALOG);
+  await app.press(Key.escape);
+  await gone(app, ".sign-in-prompt");
+  await app.click(button("Cancel"));
+
+  await send(app, "go");
+  for (const [viewer, shown] of Object.entries({
+    code: ".hljs-comment",
+    table: '[role="cell"]',
+    pdf: '.pdf-page[aria-busy="false"]',
+    image: 'img[aria-busy="false"]',
+    html: "iframe",
+    hex: ".hex-row",
+    json: '[role="treeitem"]',
+  })) {
+    await app.find(`${tile(viewer)} ${shown}`);
+    await app.type(`${tile(viewer)} ${labelled("Enlarge")}`, Key.enter);
+    await auditDialog(`the enlarged ${viewer}`, `${DIALOG} ${shown}`);
+  }
+  await app.type(".conversation", Key.home);
+  await audit("Tiles", ".markdown-table", CONVERSATION);
+
+  await app.click(button("Push configs…"));
+  await auditDialog("Push configs", labelled("Delete mine"));
+  await runCommand(app, "Browse a registry");
+  await app.type(labelled("Registry location"), `${agent.url}/agents.json${Key.enter}`);
+  await app.click(".registry-skipped button");
+  await auditDialog("Registry", ".registry-entry");
+  await app.resize(1024, 700);
 });
 
 audited("a 200-character Chinese name pushes nothing out of a small window", async (t) => {

@@ -1,6 +1,7 @@
 import { useLayoutEffect, useRef } from "react";
 import { Dialog } from "../widgets/Dialog";
 import type { Closable } from "../widgets/DialogHost";
+import { SCROLLS } from "../widgets/keys";
 import { useProgramOutput } from "./useProgramOutput";
 import "./OutputDialog.css";
 
@@ -25,8 +26,7 @@ export function OutputDialog({ capture, command, onClose }: { capture: string; c
         className="program-output"
         role="log"
         aria-label="Output"
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls by keyboard
-        tabIndex={0}
+        {...SCROLLS}
         onScroll={({ currentTarget: { scrollTop, clientHeight, scrollHeight } }) => {
           follows.current = scrollTop + clientHeight >= scrollHeight - 2;
         }}

@@ -10,6 +10,7 @@ import { Fold } from "../widgets/Fold";
 import { Form } from "../widgets/Form";
 import { Input } from "../widgets/fields";
 import { formatCount, plural } from "../widgets/format";
+import { SCROLLS } from "../widgets/keys";
 import { reportFailure } from "../widgets/Notices";
 import { ProblemView } from "../widgets/ProblemView";
 import { SearchField } from "../widgets/SearchField";
@@ -122,7 +123,7 @@ function Entries({ registry: { count, skipped }, onClose }: { registry: Registry
       {skipped.length > 0 && (
         <footer className="registry-skipped">
           <Fold summary={`${formatCount(skipped.length)} skipped`}>
-            <pre>{skipped.join("\n")}</pre>
+            <pre {...SCROLLS}>{skipped.join("\n")}</pre>
           </Fold>
         </footer>
       )}

@@ -19,7 +19,8 @@ export function RegistryRow({ entry, onTag, onConnect }: RegistryRowProps) {
   const place = entry.endpoint ?? entry.card ?? "";
   const name = entry.name || place;
   return (
-    <li className="registry-entry">
+    // biome-ignore lint/a11y/useSemanticElements: the virtual list puts its own boxes between a list and its items
+    <div className="registry-entry" role="listitem">
       <div className="registry-entry-heading">
         <h3 className="clip">{name}</h3>
         <span className="muted clip">{entry.interface}</span>
@@ -53,6 +54,6 @@ export function RegistryRow({ entry, onTag, onConnect }: RegistryRowProps) {
           </div>
         </ProblemView>
       )}
-    </li>
+    </div>
   );
 }

@@ -1,11 +1,12 @@
 import type { Finding, FrameView } from "../backend";
 import { SEVERITY_TONES } from "../widgets/Findings";
+import { SCROLLS } from "../widgets/keys";
 
 /** Both sides' headers. A finding is about the side that its frame is on. */
 export function FrameHeaders({ frame, finding }: { frame: FrameView; finding?: Finding }) {
   const { method, url, status, requestHeaders, responseHeaders, credentials } = frame.exchange;
   return (
-    <div className="frame-text">
+    <div className="frame-text" {...SCROLLS}>
       <HeaderList title={`${method} ${url}`} headers={requestHeaders} finding={frame.isRequest ? finding : undefined} />
       {credentials.length > 0 && (
         <HeaderList

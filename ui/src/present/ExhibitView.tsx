@@ -1,6 +1,7 @@
 import type { Block, Exhibit, PartView, RecordingId } from "../backend";
 import { BlockView } from "../parts";
 import { formatSize } from "../widgets/format";
+import { SCROLLS } from "../widgets/keys";
 import "./ExhibitView.css";
 
 /** An audience is told of a file that would be drawn as JSON, and not shown it. */
@@ -18,8 +19,7 @@ export function ExhibitView({ recording, exhibit }: { recording: RecordingId; ex
     return parts.length > 0 ? [{ ...block, parts }] : [];
   });
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
-    <section className="exhibit" aria-label="Exhibit" tabIndex={0}>
+    <section className="exhibit" aria-label="Exhibit" {...SCROLLS}>
       <h3 className="caption clip">{exhibit.heading}</h3>
       {blocks.map((block, nth) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: blocks have only their order

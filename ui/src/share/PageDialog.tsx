@@ -5,6 +5,7 @@ import type { Closable } from "../widgets/DialogHost";
 import { FormDialog } from "../widgets/Form";
 import { Checkbox, Field } from "../widgets/fields";
 import { formatCount, formatSize, plural } from "../widgets/format";
+import { SCROLLS } from "../widgets/keys";
 import { ProblemView } from "../widgets/ProblemView";
 import { confirmSaved } from "../widgets/system";
 import "./PageDialog.css";
@@ -82,7 +83,7 @@ function Listing({ title, rows }: { title: string; rows: [string, string][] }) {
   return (
     <div>
       <h3 className="caption">{title}</h3>
-      <ul>
+      <ul {...SCROLLS}>
         {rows.slice(0, MOST_LISTED).map(([name, detail], nth) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: names repeat
           <li key={nth} title={`${name}\n${detail}`}>

@@ -8,6 +8,7 @@ import { Caution } from "../widgets/Caution";
 import { type Closable, showDialog } from "../widgets/DialogHost";
 import { FormDialog } from "../widgets/Form";
 import { Checkbox, Field } from "../widgets/fields";
+import { SCROLLS } from "../widgets/keys";
 import { Menu, Select } from "../widgets/Menu";
 import { reportFailure, reportSuccess } from "../widgets/Notices";
 import { useView } from "../workbench/view";
@@ -101,7 +102,11 @@ function SignInDialog({ address, card, opened, options, sequel, onClose }: SignI
       <p className="muted">
         To <code>{address}</code>
       </p>
-      {sequel?.reason && <p className="sign-in-reason">The agent says: {sequel.reason}</p>}
+      {sequel?.reason && (
+        <p className="sign-in-reason" {...SCROLLS}>
+          The agent says: {sequel.reason}
+        </p>
+      )}
       {view.methods.length > 0 && (
         <div className="form-row">
           <span className="spacer">Signed in. {whereKept(view)}</span>

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import type { Problem, ProblemKind } from "../backend";
 import { Button } from "./Button";
 import { Fold } from "./Fold";
+import { SCROLLS } from "./keys";
 import "./ProblemView.css";
 
 const NOT_FAILURES: Partial<Record<ProblemKind, string>> = { stopped: "grey", workaround: "amber" };
@@ -26,7 +27,11 @@ export function ProblemView({ problem, tone = "red", compact, onShowFrame, actio
   const { title, cause, remedy, evidence } = problem;
   const shownTone = (problem.kind && NOT_FAILURES[problem.kind]) ?? tone;
   const Icon = shownTone === "amber" ? TriangleAlert : CircleAlert;
-  const body = evidence?.body && <pre className="problem-body">{evidence.body}</pre>;
+  const body = evidence?.body && (
+    <pre className="problem-body" {...SCROLLS}>
+      {evidence.body}
+    </pre>
+  );
   const foldsBody = compact && evidence?.body && !SHORT_BODY.test(evidence.body);
   return (
     <div className={compact ? "problem problem-compact" : "problem"} data-tone={shownTone}>

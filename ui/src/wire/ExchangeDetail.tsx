@@ -5,6 +5,7 @@ import { Button } from "../widgets/Button";
 import { SeverityMark } from "../widgets/Findings";
 import { Checkbox } from "../widgets/fields";
 import { formatCount, formatDuration, formatSize, plural } from "../widgets/format";
+import { SCROLLS } from "../widgets/keys";
 import { reportFailure } from "../widgets/Notices";
 import { copyText } from "../widgets/system";
 import { showFrameAlone, useView } from "../workbench/view";
@@ -74,7 +75,7 @@ export function ExchangeDetail({ recording, row, text, position }: ExchangeDetai
       </header>
       <Facts row={row} />
       {row.failure && (
-        <p className="wire-failure" title={row.failure}>
+        <p className="wire-failure" {...SCROLLS} title={row.failure}>
           {row.failure}
         </p>
       )}

@@ -1,5 +1,6 @@
 import { Dialog } from "../widgets/Dialog";
 import { type Closable, showDialog } from "../widgets/DialogHost";
+import { SCROLLS } from "../widgets/keys";
 import { formatKeys, type KeyedAction, useActionGroups } from "./actions";
 import "./KeysDialog.css";
 
@@ -16,8 +17,7 @@ function KeysDialog({ onClose }: Closable) {
     .filter(({ actions }) => actions.length > 0);
   return (
     <Dialog title="Keys" compact onClose={onClose}>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls */}
-      <div className="keys" tabIndex={0}>
+      <div className="keys" {...SCROLLS}>
         {groups.map(({ title, actions }) => (
           <section key={title}>
             <h3 className="caption">{title}</h3>

@@ -14,12 +14,15 @@ interface PagedListProps<T> extends Omit<ComponentProps<"div">, "ref" | "childre
   fetchRows: (window: Window) => Promise<Page<T>>;
   /** Said under the rows, beside the pager. */
   footnote?: string;
+  /** Puts the rows, and not the pager, inside something. */
+  surround?: (rows: ReactNode) => ReactNode;
   rowHeight: number;
   renderRow: (row: T, index: number) => ReactNode;
 }
 
 /** Rows that never change, of any number. */
-export function PagedList<T>({ rememberAs, total, fetchRows, renderRow, footnote, ...listProps }: PagedListProps<T>) {
+export function PagedList<T>(props: PagedListProps<T>) {
+  const { rememberAs, total, fetchRows, renderRow, footnote, surround, ...listProps } = props;
   const [page, setPage] = useRemembered(`page of ${rememberAs}`, 1);
   const pageCount = Math.ceil(total / ROWS_PER_PAGE);
   const skipped = (page - 1) * ROWS_PER_PAGE;
@@ -32,16 +35,19 @@ export function PagedList<T>({ rememberAs, total, fetchRows, renderRow, footnote
     },
     [fetchRows, skipped, length],
   );
+  const rows = (
+    <VirtualList
+      {...listProps}
+      key={page}
+      tabIndex={0}
+      fetchPage={fetchPage}
+      itemKey={({ index }) => index}
+      renderItem={({ row, index }) => renderRow(row, index)}
+    />
+  );
   return (
     <>
-      <VirtualList
-        {...listProps}
-        key={page}
-        tabIndex={0}
-        fetchPage={fetchPage}
-        itemKey={({ index }) => index}
-        renderItem={({ row, index }) => renderRow(row, index)}
-      />
+      {surround?.(rows) ?? rows}
       {(footnote || pageCount > 1) && (
         <footer className="viewer-footer">
           {footnote && (

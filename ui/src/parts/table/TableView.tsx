@@ -2,7 +2,7 @@
 // biome-ignore-all lint/a11y/useFocusableInteractive: the rows are read, and the list that scrolls them takes the focus
 // biome-ignore-all lint/suspicious/noArrayIndexKey: columns may share a name
 
-import { type UIEvent, useCallback, useMemo, useRef, useState } from "react";
+import { type ReactNode, type UIEvent, useCallback, useMemo, useRef, useState } from "react";
 import { backend, type Table, type Window } from "../../backend";
 import { useAnswer } from "../../backend/useAnswer";
 import { formatCount, plural } from "../../widgets/format";
@@ -75,7 +75,7 @@ function Grid({ recording, content, sample }: ContentProps & { sample: Table }) 
     if (target !== header.current) header.current?.scrollTo({ left: (target as HTMLElement).scrollLeft });
   }
 
-  return (
+  const drawTable = (rows: ReactNode) => (
     <div
       role="table"
       aria-label={`Table of ${plural(total, "row")}`}
@@ -86,16 +86,21 @@ function Grid({ recording, content, sample }: ContentProps & { sample: Table }) 
       <div ref={header} role="rowgroup" className="table-header">
         {drawRow(sample.columns, -1)}
       </div>
-      <PagedList
-        role="rowgroup"
-        aria-label="Rows"
-        rememberAs={`table ${contentKey({ recording, content })}`}
-        total={total}
-        footnote={hasMoreColumns ? `${totals}, and more that the table leaves out` : totals}
-        fetchRows={fetchRows}
-        rowHeight={ROW_HEIGHT}
-        renderRow={drawRow}
-      />
+      {rows}
     </div>
+  );
+
+  return (
+    <PagedList
+      role="rowgroup"
+      aria-label="Rows"
+      rememberAs={`table ${contentKey({ recording, content })}`}
+      total={total}
+      footnote={hasMoreColumns ? `${totals}, and more that the table leaves out` : totals}
+      fetchRows={fetchRows}
+      surround={drawTable}
+      rowHeight={ROW_HEIGHT}
+      renderRow={drawRow}
+    />
   );
 }

@@ -1,6 +1,7 @@
 import { useCallback } from "react";
 import { backend } from "../../backend";
 import { useAnswer } from "../../backend/useAnswer";
+import { SCROLLS } from "../../widgets/keys";
 import { ProblemView } from "../../widgets/ProblemView";
 import { useRemembered } from "../../widgets/useRemembered";
 import { Code } from "../code/Code";
@@ -18,7 +19,9 @@ export function RawText({ recording, content, language }: ContentProps & { langu
   return (
     <div className="raw-text">
       {/* The key starts each page at its top. */}
-      <pre key={data?.page}>{data && <Code text={data.text} language={language} />}</pre>
+      <pre key={data?.page} {...SCROLLS}>
+        {data && <Code text={data.text} language={language} />}
+      </pre>
       {data && data.pageCount > 1 && (
         <footer className="viewer-footer">
           <Pager page={page} pageCount={data.pageCount} onTurn={setPage} />
