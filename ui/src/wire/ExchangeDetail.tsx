@@ -81,6 +81,8 @@ export function ExchangeDetail({ recording, row, text, position }: ExchangeDetai
       )}
       {text.trim() && <Checkbox label="Only frames that match" checked={onlyMatches} onChange={listOnlyMatches} />}
       <ChoiceList
+        // A frame that was chosen among the matches has still to be revealed among all.
+        key={String(onlyMatches)}
         label="Frames"
         recording={recording}
         fetchPage={fetchPage}
