@@ -2,10 +2,12 @@ import { useCallback, useState } from "react";
 import { backend, type PageContents, type PageOptions, type RecordingId } from "../backend";
 import { useAnswer } from "../backend/useAnswer";
 import type { Closable } from "../widgets/DialogHost";
-import { Checkbox, Field, FormDialog } from "../widgets/Form";
+import { FormDialog } from "../widgets/Form";
+import { Checkbox, Field } from "../widgets/fields";
 import { formatCount, formatSize, plural } from "../widgets/format";
+import { SCROLLS } from "../widgets/keys";
 import { ProblemView } from "../widgets/ProblemView";
-import { confirmSaved } from "./saving";
+import { confirmSaved } from "../widgets/system";
 import "./PageDialog.css";
 
 const MOST_LISTED = 200;
@@ -81,7 +83,7 @@ function Listing({ title, rows }: { title: string; rows: [string, string][] }) {
   return (
     <div>
       <h3 className="caption">{title}</h3>
-      <ul>
+      <ul {...SCROLLS}>
         {rows.slice(0, MOST_LISTED).map(([name, detail], nth) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: names repeat
           <li key={nth} title={`${name}\n${detail}`}>

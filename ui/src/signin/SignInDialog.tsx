@@ -4,13 +4,15 @@ import { type AgentOptions, backend, type Card, type Connected, type RecordingId
 import { LIBRARY, useAnswer } from "../backend/useAnswer";
 import { ClientCertificateFields, tlsOf } from "../connection/CertificatesDialog";
 import { Button } from "../widgets/Button";
+import { Caution } from "../widgets/Caution";
 import { type Closable, showDialog } from "../widgets/DialogHost";
-import { Checkbox, Field, FormDialog } from "../widgets/Form";
+import { FormDialog } from "../widgets/Form";
+import { Checkbox, Field } from "../widgets/fields";
+import { SCROLLS } from "../widgets/keys";
 import { Menu, Select } from "../widgets/Menu";
 import { reportFailure, reportSuccess } from "../widgets/Notices";
 import { useView } from "../workbench/view";
 import { BrowserPrompt } from "./BrowserPrompt";
-import { Caution } from "./Caution";
 import { EntryBox } from "./EntryBox";
 import { BLANK_METHODS, isFilledIn, methodName } from "./methods";
 import { useAttempt } from "./useAttempt";
@@ -100,7 +102,11 @@ function SignInDialog({ address, card, opened, options, sequel, onClose }: SignI
       <p className="muted">
         To <code>{address}</code>
       </p>
-      {sequel?.reason && <p className="sign-in-reason">The agent says: {sequel.reason}</p>}
+      {sequel?.reason && (
+        <p className="sign-in-reason" {...SCROLLS}>
+          The agent says: {sequel.reason}
+        </p>
+      )}
       {view.methods.length > 0 && (
         <div className="form-row">
           <span className="spacer">Signed in. {whereKept(view)}</span>

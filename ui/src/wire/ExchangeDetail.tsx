@@ -2,11 +2,12 @@ import { Pencil, Terminal } from "lucide-react";
 import { useCallback, useEffect, useState } from "react";
 import { backend, type ExchangeRow, type FrameRow, type RecordingId, type Window } from "../backend";
 import { Button } from "../widgets/Button";
-import { copyText } from "../widgets/copyText";
 import { SeverityMark } from "../widgets/Findings";
-import { Checkbox } from "../widgets/Form";
+import { Checkbox } from "../widgets/fields";
 import { formatCount, formatDuration, formatSize, plural } from "../widgets/format";
+import { SCROLLS } from "../widgets/keys";
 import { reportFailure } from "../widgets/Notices";
+import { copyText } from "../widgets/system";
 import { showFrameAlone, useView } from "../workbench/view";
 import { ChoiceList } from "./ChoiceList";
 import { editRequest } from "./EditRequestDialog";
@@ -74,12 +75,14 @@ export function ExchangeDetail({ recording, row, text, position }: ExchangeDetai
       </header>
       <Facts row={row} />
       {row.failure && (
-        <p className="wire-failure" title={row.failure}>
+        <p className="wire-failure" {...SCROLLS} title={row.failure}>
           {row.failure}
         </p>
       )}
       {text.trim() && <Checkbox label="Only frames that match" checked={onlyMatches} onChange={listOnlyMatches} />}
       <ChoiceList
+        // A frame that was chosen among the matches has still to be revealed among all.
+        key={String(onlyMatches)}
         label="Frames"
         recording={recording}
         fetchPage={fetchPage}

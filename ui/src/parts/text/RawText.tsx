@@ -1,11 +1,12 @@
 import { useCallback } from "react";
 import { backend } from "../../backend";
 import { useAnswer } from "../../backend/useAnswer";
+import { SCROLLS } from "../../widgets/keys";
 import { ProblemView } from "../../widgets/ProblemView";
+import { useRemembered } from "../../widgets/useRemembered";
 import { Code } from "../code/Code";
 import { type ContentProps, contentKey } from "../content";
 import { Pager } from "../Pager";
-import { useRemembered } from "../useRemembered";
 import "./RawText.css";
 
 /** Some bytes as text, a page at a time. Fills its container. */
@@ -18,7 +19,9 @@ export function RawText({ recording, content, language }: ContentProps & { langu
   return (
     <div className="raw-text">
       {/* The key starts each page at its top. */}
-      <pre key={data?.page}>{data && <Code text={data.text} language={language} />}</pre>
+      <pre key={data?.page} {...SCROLLS}>
+        {data && <Code text={data.text} language={language} />}
+      </pre>
       {data && data.pageCount > 1 && (
         <footer className="viewer-footer">
           <Pager page={page} pageCount={data.pageCount} onTurn={setPage} />
