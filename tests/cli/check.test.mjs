@@ -5,6 +5,7 @@ import { describe, test } from "node:test";
 import { startReferenceAgent } from "../support/agents.mjs";
 import { json, lens, newRecording, recorded, rules, scratchFile, startListener } from "../support/cli.mjs";
 import { scriptedAgent } from "../support/scripted-agent.mjs";
+import { during } from "../support/servers.mjs";
 import { correctAgent } from "./rules/correct-agent.mjs";
 import { dialect, SKILL } from "./rules/dialects.mjs";
 
@@ -58,8 +59,7 @@ const REFERENCE = {
 describe("the reference agents", { concurrency: 2 }, () => {
   for (const [name, { speaks, always, ends = [], asks = [] }] of Object.entries(REFERENCE)) {
     test(`${name} is found to have its SDK's faults, and no others`, async (t) => {
-      const { url, stop } = await startReferenceAgent(name);
-      t.after(stop);
+      const { url } = await during(t, startReferenceAgent(name));
       for (const [flags, more] of [
         [[], ends],
         [["--text", "ask"], asks],
@@ -75,8 +75,7 @@ describe("the reference agents", { concurrency: 2 }, () => {
   }
 
   test("credentials and a choice of interface leave out the faults that they avoid", async (t) => {
-    const { url, stop } = await startReferenceAgent("python-1.0-compat");
-    t.after(stop);
+    const { url } = await during(t, startReferenceAgent("python-1.0-compat"));
     const report = await check("-a", url, "--bearer", "reference-token", "--transport", "rest", "--a2a-version", "1.0");
     // Only the card's own fault is left.
     assert.deepEqual(report.faults, ["card.signature-not-canonical"]);

@@ -17,9 +17,8 @@ import {
   startListener,
   texts,
 } from "../support/cli.mjs";
-import { card, chunk, scriptedAgent, status, task } from "../support/scripted-agent.mjs";
+import { card, chunk, completed, scriptedAgent, status, task } from "../support/scripted-agent.mjs";
 
-const done = (call) => call.result({ task: task("COMPLETED", "ok") });
 let load;
 before(async () => {
   load = await startLoadAgent("0.3");
@@ -52,7 +51,7 @@ test("the demo asks a question, then reports, in both of its versions", async (t
 });
 
 test("parts are sent in the order given, text as typed and numbers whole", async (t) => {
-  const agent = await scriptedAgent(t, done);
+  const agent = await scriptedAgent(t, completed);
   const [typed, data] = ["  - two\r\n\tlines 🌷 ", '{"id": 12345678901234567890123, "price": 1.10}'];
   const file = scratchFile("notes", "abc");
   const parts = [
@@ -87,7 +86,7 @@ for (const [flags, cause] of [
   [["--text", "x", "--stream", "--async"], /cannot be used with/],
 ]) {
   test(`a usage error sends nothing: ${cause}`, async (t) => {
-    const agent = await scriptedAgent(t, done);
+    const agent = await scriptedAgent(t, completed);
     const { code, stdout } = await lens("send", "-a", agent.url, "-o", "json", flags);
     const { error } = JSON.parse(stdout);
     assert.deepEqual([code, error.code, agent.calls], [2, "A2ACLI_ERR_USAGE", []]);
@@ -228,7 +227,7 @@ test("secrets reach the agent, and neither the recording nor the output, even wh
 });
 
 test("credentials do not follow a card to another host", async (t) => {
-  const agent = await scriptedAgent(t, done, () => card("https://elsewhere.example/"));
+  const agent = await scriptedAgent(t, completed, () => card("https://elsewhere.example/"));
   const { code, stderr, shown } = await recorded("send", "-a", agent.url, "--text", "hi", "--bearer", "canary-bearer");
   assert.deepEqual([code, shown.exchanges.length], [4, 1]);
   assert.match(stderr, /would send your credentials elsewhere/);

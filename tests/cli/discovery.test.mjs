@@ -1,19 +1,18 @@
 // Finding the card, and saying why a connection fails.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { once } from "node:events";
-import { mkdirSync, readFileSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { createServer as createTlsServer } from "node:https";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { startReferenceAgent } from "../support/agents.mjs";
+import { makeCertificates } from "../support/certificates.mjs";
 import { json, lens, recorded, rules, scratch, scratchFile } from "../support/cli.mjs";
 import { freePort } from "../support/processes.mjs";
-import { card, legacyCard, scriptedAgent, task } from "../support/scripted-agent.mjs";
+import { card, completed, legacyCard, scriptedAgent } from "../support/scripted-agent.mjs";
+import { during, serve } from "../support/servers.mjs";
 
-const done = (call) => call.result({ task: task("COMPLETED", "ok") });
 const hello = (address, ...flags) => recorded("send", "-a", address, "--text", "hi", flags);
 const getCard = (address, ...flags) => recorded("card", "get", "-a", address, flags);
 
@@ -42,7 +41,11 @@ for (const [index, place] of PLACES.entries()) {
 
 test("an encoded path and a trailing slash are never rewritten", async (t) => {
   const path = "/runtimes/arn%3Aaws%2Fdemo/invocations/";
-  const agent = await scriptedAgent(t, (call) => (call.method ? done(call) : call.json(card(agent.url + path))), null);
+  const agent = await scriptedAgent(
+    t,
+    (call) => (call.method ? completed(call) : call.json(card(agent.url + path))),
+    null,
+  );
   assert.equal((await hello(agent.url + path)).code, 0);
   assert.deepEqual(
     agent.calls.map(({ request }) => request.url),
@@ -99,7 +102,7 @@ test("the spellings found in articles are read, each with a finding", async () =
 });
 
 test("a card file and an endpoint with no card both reach the agent", async (t) => {
-  const agent = await scriptedAgent(t, done, null);
+  const agent = await scriptedAgent(t, completed, null);
   assert.equal((await hello(scratchFile("card.json", JSON.stringify(card(agent.url))))).code, 0);
   assert.equal((await lens("send", "--endpoint", agent.url, "--text", "hi")).code, 0);
   assert.deepEqual(agent.methods(), ["SendMessage", "SendMessage"]);
@@ -107,7 +110,7 @@ test("a card file and an endpoint with no card both reach the agent", async (t) 
 
 for (const host of ["0.0.0.0:8000", "[::]:8000"]) {
   test(`the wildcard host ${host} is replaced, with a warning`, async (t) => {
-    const agent = await scriptedAgent(t, done, () => card(`http://${host}/a2a`));
+    const agent = await scriptedAgent(t, completed, () => card(`http://${host}/a2a`));
     const { code, shown } = await hello(agent.url);
     assert.deepEqual(
       [code, shown.exchanges.at(-1).url, rules(shown)],
@@ -118,7 +121,7 @@ for (const host of ["0.0.0.0:8000", "[::]:8000"]) {
 
 for (const host of ["172.17.0.2:8000", "agent:8000", "billing.default.svc.cluster.local"]) {
   test(`the container's address ${host} is not called, and the remedy works`, async (t) => {
-    const agent = await scriptedAgent(t, done, () => card(`http://${host}/a2a`));
+    const agent = await scriptedAgent(t, completed, () => card(`http://${host}/a2a`));
     const { code, stderr, shown } = await hello(agent.url);
     assert.deepEqual([code, shown.exchanges.length], [1, 1]);
     const [, endpoint] = stderr.match(/^Try: --endpoint '(.+)'$/m);
@@ -129,7 +132,7 @@ for (const host of ["172.17.0.2:8000", "agent:8000", "billing.default.svc.cluste
 
 test("a card that names a closed port gets the card's own origin as the remedy", async (t) => {
   const inner = await freePort();
-  const agent = await scriptedAgent(t, done, () => card(`http://localhost:${inner}/a2a`));
+  const agent = await scriptedAgent(t, completed, () => card(`http://localhost:${inner}/a2a`));
   const { code, shown } = await hello(agent.url);
   assert.deepEqual([code, shown.problems[0].fixes], [3, [{ kind: "endpoint", url: `${agent.url}/a2a` }]]);
 });
@@ -193,24 +196,17 @@ test("a redirect loop ends", async (t) => {
 });
 
 test("TLS against a plain port, and a certificate that is not trusted, are told apart", async (t) => {
-  const plain = await scriptedAgent(t, done);
+  const plain = await scriptedAgent(t, completed);
   const { shown } = await getCard(plain.url.replace("http", "https"));
   assert.deepEqual(shown.problems[0].fixes, [{ kind: "address", address: `${plain.url}/` }]);
 
-  const [key, cert] = ["key.pem", "cert.pem"].map((name) => join(scratch, name));
-  const request = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost -days 1`;
-  execFileSync("openssl", [...request.split(" "), "-keyout", key, "-out", cert], { stdio: "ignore" });
-  const server = createTlsServer({ key: readFileSync(key), cert: readFileSync(cert) }).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  t.after(() => server.close());
-  const { code, stderr } = await getCard(`https://127.0.0.1:${server.address().port}`);
+  const { code, stderr } = await getCard(await serve(t, createTlsServer(makeCertificates().server)));
   assert.equal(code, 3);
   assert.match(stderr, /Could not trust/);
 });
 
 test("a gRPC port is recognised, and can be called with no card in the version that it speaks", async (t) => {
-  const agent = await startReferenceAgent("python-0.3");
-  t.after(agent.stop);
+  const agent = await during(t, startReferenceAgent("python-0.3"));
   const address = `127.0.0.1:${agent.port + 1}`;
   assert.deepEqual((await getCard(address)).shown.problems[0].fixes[0], { kind: "withoutCard", binding: "grpc" });
   const { code, shown } = await recorded("send", "--endpoint", address, "--transport", "grpc", "--text", "echo hi");
@@ -226,7 +222,7 @@ test("a gRPC port is recognised, and can be called with no card in the version t
 });
 
 test("a binding that is asked for is refused, never swapped", async (t) => {
-  const agent = await scriptedAgent(t, done);
+  const agent = await scriptedAgent(t, completed);
   const { code, stderr } = await hello(agent.url, "--transport", "grpc");
   assert.deepEqual([code, agent.calls], [1, []]);
   assert.match(stderr, /does not offer gRPC/);

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { chmodSync, copyFileSync, mkdtempSync, readdirSync, readFileSync } from "node:fs";
+import { chmodSync, copyFileSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -15,6 +15,7 @@ import {
   recorded,
   scratch,
   scratchFile,
+  scratchFolder,
   startLens,
   startLensAs,
   texts,
@@ -108,7 +109,7 @@ test("an export that does not fit leaves the file that it would have replaced", 
 
 test("in a read-only folder", async (t) => {
   const agent = await scriptedAgent(t, (call) => countAloud(call, 3));
-  const folder = mkdtempSync(join(scratch, "read-only-"));
+  const folder = scratchFolder("read-only");
   const file = join(folder, "kept.a2alens");
   const original = (await recorded(sending(agent.url))).file;
   copyFileSync(original, file);

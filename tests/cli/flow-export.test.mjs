@@ -4,10 +4,20 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, before, test } from "node:test";
-import { pythonScript, startReferenceAgent } from "../support/agents.mjs";
-import { assertChains, CHAIN, CHAIN_NAMES, sendAlong, sql, startTap } from "../support/capture.mjs";
+import { after, test } from "node:test";
+import { pythonScript } from "../support/agents.mjs";
 import {
+  assertChains,
+  CHAIN_NAMES,
+  recordDemoTeam,
+  sendAlong,
+  sql,
+  startChain,
+  startTap,
+} from "../support/capture.mjs";
+import {
+  exported,
+  imported,
   json,
   lens,
   newRecording,
@@ -16,15 +26,11 @@ import {
   rules,
   scratch,
   startLensWith,
-  startListener,
 } from "../support/cli.mjs";
 import { card, scriptedAgent, task } from "../support/scripted-agent.mjs";
 
-let agents;
-before(async () => {
-  agents = await Promise.all(CHAIN.map((name) => startReferenceAgent(name)));
-});
-after(() => Promise.all(agents.map((agent) => agent.stop())));
+const agents = await startChain();
+after(agents.stop);
 
 /** The client's recording of a chain, and then that of a tap beside each agent. */
 async function recordApart(t, command) {
@@ -32,17 +38,6 @@ async function recordApart(t, command) {
   await sendAlong(taps, command, "--record", own);
   await Promise.all(taps.map((tap) => tap.finish()));
   return [own, ...taps.map(({ file }) => file)];
-}
-
-async function merged(files, ...flags) {
-  const file = newRecording();
-  return { report: await json("import", files, "--record", file, flags), shown: await json("show", file), file };
-}
-
-async function exported(file, format, ...flags) {
-  const { code, stdout, stderr } = await lens("export", file, "--format", format, "--out", "-", flags);
-  assert.equal(code, 0, stderr);
-  return stdout;
 }
 
 function readSpans(otlp) {
@@ -61,7 +56,7 @@ function assertNested(spans) {
 test("a call that was seen from both ends appears once, in whatever order the files are given", async (t) => {
   const files = await recordApart(t, "echo one");
   for (const order of [files, files.toReversed()]) {
-    const { report, shown } = await merged(order);
+    const { report, shown } = await imported(order);
     assertChains(shown, ["one"], "trace");
     assert.deepEqual([operations(shown), report.clockShifts], [["send", "send", "send"], []]);
     assert.equal(shown.messages.filter(({ role }) => role === "user").length, 3);
@@ -76,7 +71,7 @@ for (const skews of [
   test(`clocks that are off by ${skews} seconds do not put an effect before its cause`, async (t) => {
     const files = await recordApart(t, "echo one");
     for (const [at, file] of files.entries()) sql(file, `UPDATE frames SET time = time + ${skews[at] * 1e6}`);
-    const { report, shown, file } = await merged(files.toReversed());
+    const { report, shown, file } = await imported(files.toReversed());
     assertChains(shown, ["one"], "trace");
     assert.deepEqual(operations(shown), ["send", "send", "send"]);
     assertNested(readSpans(await exported(file, "otlp")));
@@ -84,7 +79,7 @@ for (const skews of [
       report.clockShifts.map(({ file }) => file).sort(),
       files.filter((_, at) => skews[at] !== skews[0]).sort(),
     );
-    const kept = await merged(files, "--keep-times");
+    const kept = await imported(files, "--keep-times");
     const earliest = (file) => sql(file, "SELECT min(time) FROM frames")[0][0];
     assert.deepEqual([kept.report.clockShifts, earliest(kept.file)], [[], Math.min(...files.map(earliest))]);
   });
@@ -96,14 +91,14 @@ test("a title survives a merge, and each note stays on its frame", async (t) => 
   sql(files[0], "INSERT INTO notes SELECT max(position), '' FROM frames");
   sql(files[3], "INSERT INTO notes SELECT max(position), 'The answer' FROM frames WHERE kind = 'body'");
   const noted = (file) => sql(file, "SELECT text, time, kind FROM notes JOIN frames USING (position)");
-  const { file } = await merged(files);
+  const { file } = await imported(files);
   assert.deepEqual(sql(file, "SELECT value FROM meta WHERE key = 'title'"), [["三个 agents"]]);
   assert.deepEqual(noted(file), [...noted(files[3]), ...noted(files[0])]);
   assert.equal(noted(file).length, 2);
 });
 
 test("the official definitions read the spans of a chain, which hold nothing that was said", async (t) => {
-  const [{ file, shown }, out] = [await merged(await recordApart(t, "fail canary")), join(scratch, "spans.json")];
+  const [{ file, shown }, out] = [await imported(await recordApart(t, "fail canary")), join(scratch, "spans.json")];
   assert.equal((await lens("export", file, "--format", "otlp", "--out", out)).code, 0);
   const otlp = readFileSync(out, "utf8");
   const spans = readSpans(otlp);
@@ -123,7 +118,7 @@ test("the official definitions read the spans of a chain, which hold nothing tha
 });
 
 test("spans go to a collector with its headers, and a refusal is a failure", async (t) => {
-  const { file } = await merged(await recordApart(t, "echo one"));
+  const { file } = await imported(await recordApart(t, "echo one"));
   const collector = await scriptedAgent(
     t,
     (call) => call.json({}, call.request.url === "/v1/traces" ? 200 : 404),
@@ -147,7 +142,7 @@ test("spans go to a collector with its headers, and a refusal is a failure", asy
 });
 
 test("Mermaid draws the chain as a sequence and as a graph", async (t) => {
-  const { file } = await merged(await recordApart(t, "echo one"));
+  const { file } = await imported(await recordApart(t, "echo one"));
   const arrows = (text) => text.match(/n\d ?-+>+ ?n\d/g);
   const [sequence, graph] = [await exported(file, "mermaid"), await exported(file, "mermaid", "--graph")];
   assert.match(sequence, /^sequenceDiagram\n {4}actor n0 as You\n/);
@@ -182,11 +177,7 @@ test("hostile names and messages stay text in Mermaid", async (t) => {
 });
 
 test("the demo team asks, works side by side, fails once and tries again, with no fault found", async (t) => {
-  const file = newRecording();
-  const demo = await startListener(t, "demo-server", "--record", file);
-  const { task: asked } = await json("send", "-a", demo.url, "--text", "Write the Q3 market report");
-  await lens("send", "-a", demo.url, "--text", "Europe", "--task-id", asked.id, "--stream");
-  await demo.finish();
+  const file = await recordDemoTeam(t, "--stream");
   const shown = await json("show", file);
   const stateOf = (id) => shown.tasks.find((task) => task.id === id).state;
   assert.deepEqual([shown.agents.length, shown.tasks.length, rules(shown), shown.problems], [4, 5, [], []]);
@@ -198,7 +189,7 @@ test("the demo team asks, works side by side, fails once and tries again, with n
       ["Chart Maker", "failed"],
       ["Chart Maker", "completed"],
       ["Reviewer", "completed"],
-    ].map((callee) => ["Market Analyst", ...callee, asked.id, "trace", false]),
+    ].map((callee) => ["Market Analyst", ...callee, shown.tasks[0].id, "trace", false]),
   );
   const calls = shown.exchanges.filter(({ operation }) => operation !== "card");
   assert.deepEqual([...new Set(calls.map(({ binding }) => binding))].sort(), ["grpc", "jsonrpc", "rest"]);

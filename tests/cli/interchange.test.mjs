@@ -5,7 +5,17 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { installedProgram, startReferenceAgent } from "../support/agents.mjs";
-import { json, lens, newRecording, recorded, scratch, scratchFile, texts } from "../support/cli.mjs";
+import {
+  exported,
+  imported,
+  json,
+  lens,
+  newRecording,
+  recorded,
+  scratch,
+  scratchFile,
+  texts,
+} from "../support/cli.mjs";
 import { answers, freePort, startProcess } from "../support/processes.mjs";
 import { chunk, envelope, event, scriptedAgent, status, task } from "../support/scripted-agent.mjs";
 
@@ -14,11 +24,6 @@ before(async () => {
   agent = await startReferenceAgent("python-1.0-compat");
 });
 after(() => agent.stop());
-
-async function imported(...paths) {
-  const file = newRecording();
-  return { report: await json("import", paths, "--record", file), shown: await json("show", file), file };
-}
 
 test("a HAR written by mitmproxy imports to the same tasks as the direct recording", async () => {
   const [port, har, direct] = [await freePort(), join(scratch, "mitm.har"), newRecording()];
@@ -59,7 +64,7 @@ test("a HAR written by mitmproxy imports to the same tasks as the direct recordi
 test("mitmproxy's time to connect, which it spends before the request starts, does not reorder exchanges", async (t) => {
   const mock = await scriptedAgent(t, (call) => call.result({ task: task("COMPLETED", "Tulip") }));
   const direct = await recorded("send", "-a", mock.url, "--text", "Hello");
-  const { entries } = JSON.parse((await lens("export", direct.file, "--format", "har", "--out", "-")).stdout).log;
+  const { entries } = JSON.parse(await exported(direct.file, "har")).log;
   const timed = entries.map((entry, index) => {
     const timings = { connect: index ? -1 : 500, ssl: -1, send: 0, wait: 5, receive: 0 };
     const startedDateTime = `2027-01-02T15:00:00.0${index}0Z`;
@@ -158,7 +163,7 @@ test("recordings are merged, and what two of them share appears once", async () 
   const { file } = await recorded("send", "-a", agent.url, "--text", "echo one");
   const earlier = scratchFile("earlier.a2alens", readFileSync(file));
   await json("send", "-a", agent.url, "--text", "echo two", "--record", file);
-  const { shown } = await imported(earlier, scratchFile("more.sse", SSE), file);
+  const { shown } = await imported([earlier, scratchFile("more.sse", SSE), file]);
   assert.deepEqual(
     shown.tasks.flatMap(({ artifacts }) => texts(artifacts[0].parts)),
     ["one", "two", "Tulip 語"],

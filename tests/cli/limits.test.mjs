@@ -15,7 +15,7 @@ import { cliBinary } from "../support/binaries.mjs";
 import { endings } from "../support/capture.mjs";
 import { json, newRecording, scratchFile, startLensAs, texts } from "../support/cli.mjs";
 import { withMemoryCap } from "../support/faults.mjs";
-import { card, chunk, event, IDS, scriptedAgent, status, task } from "../support/scripted-agent.mjs";
+import { artifact, card, chunk, event, scriptedAgent, status, task } from "../support/scripted-agent.mjs";
 
 const MIB = 1 << 20;
 const capped = withMemoryCap(cliBinary, 1536 * MIB);
@@ -27,7 +27,6 @@ async function send(agent, ...flags) {
   return { ...result, file, shown: await json("show", file) };
 }
 
-const artifact = (artifactId, part) => ({ artifactUpdate: { ...IDS, artifact: { artifactId, parts: [part] } } });
 const artifactIds = (shown) => shown.tasks[0].artifacts.map(({ parts }) => texts(parts)[0] ?? "data");
 const nested = (levels) => "[".repeat(levels) + "]".repeat(levels);
 const BEFORE = event({ task: task("WORKING") }) + event(chunk("before"));
@@ -45,12 +44,12 @@ async function flood(call, type, start, isCompressed) {
 }
 
 for (const [place, deep, limit] of [
-  ["a data part", event(artifact("deep", { data: "DEEP" })), 512],
-  ["metadata", event(artifact("deep", { text: "deep", metadata: { deep: "DEEP" } })), 512],
-  ["an unknown field", event(artifact("deep", { text: "deep", unknown: "DEEP" })), 128],
+  ["a data part", event(artifact("deep", [{ data: "DEEP" }])), 512],
+  ["metadata", event(artifact("deep", [{ text: "deep", metadata: { deep: "DEEP" } }])), 512],
+  ["an unknown field", event(artifact("deep", [{ text: "deep", unknown: "DEEP" }])), 128],
 ]) {
   test(`too deep a nesting in ${place} skips that event`, async (t) => {
-    const within = event(artifact("within", { data: "DEEP" })).replace('"DEEP"', nested(500));
+    const within = event(artifact("within", [{ data: "DEEP" }])).replace('"DEEP"', nested(500));
     const after = event(chunk("after", {}, "a2")) + event(status("COMPLETED"));
     const body = BEFORE + within + deep.replace('"DEEP"', nested(100_000)) + after;
     const agent = await scriptedAgent(t, (call) => call.send(200, "text/event-stream", call.withId(body)));
@@ -145,7 +144,7 @@ test("a flood of deliveries is told the webhook's rate, and the task still ends"
 
 test("a file part of 100 MB arrives whole", async (t) => {
   const bytes = Buffer.alloc(100_000_000, randomBytes(65_521));
-  const [start, end] = event(artifact("large", { filename: "large.bin", raw: "RAW" })).split("RAW");
+  const [start, end] = event(artifact("large", [{ filename: "large.bin", raw: "RAW" }])).split("RAW");
   const agent = await scriptedAgent(t, (call) => {
     call.begin({ task: task("WORKING") });
     for (const piece of [call.withId(start), bytes.toString("base64"), end]) call.response.write(piece);

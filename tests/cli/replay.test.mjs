@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { BINDINGS, SDK_CLIENTS, startReferenceAgent, talkWithSdkClient } from "../support/agents.mjs";
 import { json, jsonLines, lens, newRecording, recorded, scratchFile, startListener, texts } from "../support/cli.mjs";
-import { chunk, IDS, scriptedAgent, status, task } from "../support/scripted-agent.mjs";
+import { artifact, chunk, progress, scriptedAgent, status, task } from "../support/scripted-agent.mjs";
 
 const agents = {};
 before(async () => {
@@ -81,13 +81,8 @@ test("a task that was canceled is canceled again", async () => {
   assert.equal((await json("show", await rerun(original, url))).tasks[0].state, "canceled");
 });
 
-const withParts = (...parts) => ({ artifactUpdate: { ...IDS, artifact: { artifactId: "a2", name: "extra", parts } } });
-const saying = (text) => ({
-  statusUpdate: {
-    ...IDS,
-    status: { state: "TASK_STATE_WORKING", message: { messageId: text, role: "ROLE_AGENT", parts: [{ text }] } },
-  },
-});
+const withParts = (...parts) => artifact("a2", parts, "extra");
+const saying = (text) => progress({ text });
 const DATA = { data: { growth: 0.18, rows: [1, 2] } };
 const FILE = { raw: "YWJj", filename: "a.txt" };
 const BASE = [saying("Thinking"), chunk("Revenue grew 18% here."), withParts(DATA, FILE), status("COMPLETED")];

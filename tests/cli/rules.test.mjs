@@ -8,12 +8,12 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { projectRoot } from "../support/binaries.mjs";
-import { rules } from "../support/cli.mjs";
+import { lens, rules } from "../support/cli.mjs";
+import { harFile } from "../support/har.mjs";
 import cards from "./rules/cards.mjs";
 import conduct from "./rules/conduct.mjs";
 import { dialect } from "./rules/dialects.mjs";
 import { ALLOWED, VARIANTS } from "./rules/edges.mjs";
-import { findingsOf } from "./rules/har.mjs";
 import payloads from "./rules/payloads.mjs";
 import streams from "./rules/streams.mjs";
 
@@ -29,6 +29,14 @@ const RULES = [...reference.matchAll(/^\| `(.+?)` \| (\w+) \| (.+?) \|/gm)].map(
   const [first, last = first] = versions === "all" ? ["0.1", "1.0"] : versions.split(" to ");
   return { id, severity, first, last };
 });
+
+async function findingsOf(exchanges) {
+  const { code, stdout, stderr } = await lens("check", harFile([exchanges].flat()), "-o", "json");
+  const { findings } = JSON.parse(stdout);
+  assert.ok(findings, stdout + stderr);
+  assert.equal(code, findings.some(({ severity }) => severity === "error") ? 1 : 0);
+  return findings;
+}
 
 const ids = (findings) => [...new Set(findings.map(({ rule }) => rule))];
 

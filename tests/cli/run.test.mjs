@@ -1,7 +1,6 @@
 // Programs behind the private proxy of `run`.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { request } from "node:http";
@@ -11,8 +10,10 @@ import { after, before, test } from "node:test";
 import { BINDINGS, SDK_CLIENTS, startReferenceAgent } from "../support/agents.mjs";
 import { cliBinary } from "../support/binaries.mjs";
 import { assertChains, CHAIN, CHAIN_NAMES, sendAlong } from "../support/capture.mjs";
+import { makeCertificates } from "../support/certificates.mjs";
 import { home, json, lens, newRecording, operations, scratch, startLens, startLensWith } from "../support/cli.mjs";
-import { envelope, scriptedAgent, task } from "../support/scripted-agent.mjs";
+import { envelope, scriptedAgent, sendRequest, task } from "../support/scripted-agent.mjs";
+import { serve } from "../support/servers.mjs";
 import { waitFor } from "../support/wait.mjs";
 
 let last;
@@ -127,33 +128,14 @@ test("the proxy serves nobody without this run's token", async (t) => {
   assert.equal(agent.calls[0].request.headers["proxy-authorization"], undefined);
 });
 
-const SEND = JSON.stringify({
-  jsonrpc: "2.0",
-  id: 1,
-  method: "SendMessage",
-  params: { message: { messageId: "m1", role: "ROLE_USER", parts: [{ text: "unrecorded" }] } },
-});
-
 test("TLS is tunnelled: the program checks the agent's own certificate, and nothing is recorded", async (t) => {
-  const [key, cert] = ["key.pem", "cert.pem"].map((name) => join(scratch, name));
-  const making = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost -days 1";
-  execFileSync("openssl", [...making.split(" "), "-keyout", key, "-out", cert], { stdio: "ignore" });
-  const reply = envelope({ task: task("COMPLETED") });
-  const server = createTlsServer({ key: readFileSync(key), cert: readFileSync(cert) }, (_, to) => to.end(reply));
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  t.after(() => server.close());
-  const url = `https://localhost:${server.address().port}/`;
-  const { stdout, stderr, shown } = await run(
-    "curl",
-    "-sS",
-    "--cacert",
-    cert,
-    "-w",
-    " %{http_connect}",
-    "-d",
-    SEND,
-    url,
+  const [tls, reply] = [makeCertificates(), envelope({ task: task("COMPLETED") })];
+  const url = await serve(
+    t,
+    createTlsServer(tls.server, (_, response) => response.end(reply)),
   );
+  const curl = ["curl", "-sS", "--cacert", tls.authority.certFile, "-w", " %{http_connect}"];
+  const { stdout, stderr, shown } = await run(...curl, "-d", sendRequest("unrecorded"), url);
   assert.deepEqual([stdout, shown.position], [`${reply} 200`, 0], stderr);
 });
 

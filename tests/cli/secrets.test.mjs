@@ -1,19 +1,28 @@
 // Every secret here has the word "canary" in it, or is listed as `more`. None may be in anything that is written or printed.
 
 import assert from "node:assert/strict";
-import { randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { after, describe, test } from "node:test";
 import { gunzipSync } from "node:zlib";
 import { BINDINGS, startReferenceAgent } from "../support/agents.mjs";
 import { startTap } from "../support/capture.mjs";
 import { makeCertificates } from "../support/certificates.mjs";
-import { home, json, lens, scratch, scratchFile, startLens } from "../support/cli.mjs";
+import { home, json, lens, scratchFolder, startLens } from "../support/cli.mjs";
+import { harFile } from "../support/har.mjs";
 import { freePort } from "../support/processes.mjs";
 import { demands } from "../support/protected-agent.mjs";
 import { SCOPE, startProvider } from "../support/provider.mjs";
-import { CARD_PATH, card, chunk, envelope, scriptedAgent, status, task } from "../support/scripted-agent.mjs";
+import {
+  CARD_PATH,
+  card,
+  chunk,
+  envelope,
+  scriptedAgent,
+  sendRequest,
+  status,
+  task,
+} from "../support/scripted-agent.mjs";
 import { waitFor } from "../support/wait.mjs";
 import { AS_SERVICE, guards } from "./sign-in/guards.mjs";
 
@@ -25,11 +34,7 @@ const EXPORTS = { html: ["--with-frames", "--with-notes"], har: [], mermaid: [],
 const base64 = (text) => Buffer.from(text).toString("base64");
 
 /** In a folder of its own, so that whatever appears beside it is searched too. */
-function loneRecording() {
-  const folder = join(scratch, randomUUID());
-  mkdirSync(folder);
-  return join(folder, "chat.a2alens");
-}
+const loneRecording = () => join(scratchFolder("lone"), "chat.a2alens");
 
 /** The bytes, and all that is packed in them as base64 or gzip, as text. */
 function unpacked(bytes, depth = 2) {
@@ -70,9 +75,9 @@ function assertClean(where, text, more = []) {
 async function assertNowhere(file, results, { kept = "Tulip", more } = {}) {
   const readings = [await lens("show", file), await lens("show", file, "-o", "json"), await lens("check", file)];
   for (const [format, flags] of Object.entries(EXPORTS)) {
-    const exported = await lens("export", file, "--format", format, flags, "--out", `${file}.${format}`);
-    assert.equal(exported.code, 0, exported.stderr);
-    readings.push(exported);
+    const result = await lens("export", file, "--format", format, flags, "--out", `${file}.${format}`);
+    assert.equal(result.code, 0, result.stderr);
+    readings.push(result);
   }
   const written = new Map([...filesIn(dirname(file)), ...filesIn(home)].map((path) => [path, contentOf(path)]));
   for (const [path, content] of written) assertClean(path, content, more);
@@ -280,18 +285,12 @@ describe("other positions", { concurrency: 2 }, () => {
     "x-api-key": "canary-key",
     team: "canary-declared",
   };
-  const THEIR_BODY = JSON.stringify({
-    jsonrpc: "2.0",
-    id: 1,
-    method: "SendMessage",
-    params: {
-      message: { messageId: "m1", role: "ROLE_USER", parts: [{ text: "Hi" }] },
-      configuration: {
-        taskPushNotificationConfig: {
-          url: "https://caller.example/hook",
-          token: "canary-push",
-          authentication: { scheme: "Bearer", credentials: "canary-credentials" },
-        },
+  const THEIR_BODY = sendRequest("Hi", "SendMessage", {
+    configuration: {
+      taskPushNotificationConfig: {
+        url: "https://caller.example/hook",
+        token: "canary-push",
+        authentication: { scheme: "Bearer", credentials: "canary-credentials" },
       },
     },
   });
@@ -310,32 +309,13 @@ describe("other positions", { concurrency: 2 }, () => {
   });
 
   test("an imported HAR file", async () => {
-    const pairs = (headers) => Object.entries(headers).map(([name, value]) => ({ name, value }));
-    const entry = (second, request, text) => ({
-      startedDateTime: `2027-01-02T15:00:0${second}Z`,
-      time: 1,
-      request: { headers: [], ...request },
-      response: {
-        status: 200,
-        headers: pairs({ "content-type": "application/json", "set-cookie": "a=canary-set" }),
-        content: { text },
-      },
-    });
-    const url = `https://agent.example/${THEIR_QUERY}`;
-    const said = echoOf({ request: { url, headers: THEIR_HEADERS } });
-    const entries = [
-      entry(
-        0,
-        { method: "GET", url: `https://agent.example${CARD_PATH}` },
-        JSON.stringify(keyIn("header")("https://agent.example")),
-      ),
-      entry(
-        1,
-        { method: "POST", url, headers: pairs(THEIR_HEADERS), postData: { text: THEIR_BODY } },
-        envelope({ task: task("COMPLETED", said) }),
-      ),
-    ];
-    const [har, file] = [scratchFile("theirs.har", JSON.stringify({ log: { entries } })), loneRecording()];
+    const [origin, replyHeaders] = ["https://agent.example", { "set-cookie": "a=canary-set" }];
+    const request = { url: `${origin}/${THEIR_QUERY}`, headers: THEIR_HEADERS };
+    const har = harFile([
+      { method: "GET", url: origin + CARD_PATH, replyHeaders, reply: keyIn("header")(origin) },
+      { ...request, sent: THEIR_BODY, replyHeaders, reply: envelope({ task: task("COMPLETED", echoOf({ request })) }) },
+    ]);
+    const file = loneRecording();
     await assertNowhere(file, [await lens("import", har, "--record", file), await lens("check", har)]);
   });
 });

@@ -8,6 +8,7 @@ import { BINDINGS, startReferenceAgent } from "../support/agents.mjs";
 import { json, lens, newRecording, recorded, rules, scratchFile, startLens, startLensWith } from "../support/cli.mjs";
 import { demands } from "../support/protected-agent.mjs";
 import { APP, playUser, SCOPE, startProvider } from "../support/provider.mjs";
+import { during } from "../support/servers.mjs";
 import { AS_SERVICE, assertEchoed, guards, HELLO } from "./sign-in/guards.mjs";
 
 const agent = await startReferenceAgent("js-1.0");
@@ -18,11 +19,7 @@ const SECRET = "s3cret+/=&value";
 const OPEN = { openCard: true };
 const printing = (text) => `printf '%s\\n' '${text}'`;
 
-async function providerFor(t, options) {
-  const provider = await startProvider(options);
-  t.after(provider.stop);
-  return provider;
-}
+const providerFor = (t, options) => during(t, startProvider(options));
 
 /** Runs a command, and visits each URL that it asks the user to. */
 async function withUser(args, manner) {

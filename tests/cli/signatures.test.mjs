@@ -7,6 +7,7 @@ import { describe, test } from "node:test";
 import { startReferenceAgent } from "../support/agents.mjs";
 import { json, lens, recorded, scratchFile } from "../support/cli.mjs";
 import { CARD_PATH, card, scriptedAgent } from "../support/scripted-agent.mjs";
+import { during } from "../support/servers.mjs";
 
 const KEY_TYPES = {
   ES256: ["ec", { namedCurve: "P-256" }],
@@ -78,8 +79,7 @@ describe("the reference agents", { concurrency: 2 }, () => {
   };
   for (const [name, uncovered] of Object.entries(UNSIGNED_FIELDS)) {
     test(`the signature of ${name} verifies, and not once its card is changed`, async (t) => {
-      const { url, stop } = await startReferenceAgent(name);
-      t.after(stop);
+      const { url } = await during(t, startReferenceAgent(name));
       const keys = `${url}/.well-known/jwks.json`;
       const result = await verify(url);
       assert.deepEqual(

@@ -1,16 +1,13 @@
 // Taps between real agents, and between the official clients and an agent.
 
 import assert from "node:assert/strict";
-import { after, before, test } from "node:test";
-import { BINDINGS, startReferenceAgent, talkWithSdkClient } from "../support/agents.mjs";
-import { assertChains, CHAIN, sendAlong, startTap } from "../support/capture.mjs";
+import { after, test } from "node:test";
+import { BINDINGS, talkWithSdkClient } from "../support/agents.mjs";
+import { assertChains, sendAlong, startChain, startTap } from "../support/capture.mjs";
 import { json, newRecording, rules } from "../support/cli.mjs";
 
-let agents;
-before(async () => {
-  agents = await Promise.all(CHAIN.map((name) => startReferenceAgent(name)));
-});
-after(() => Promise.all(agents.map((agent) => agent.stop())));
+const agents = await startChain();
+after(agents.stop);
 
 async function throughTaps(t, work) {
   const file = newRecording();

@@ -12,18 +12,20 @@ import { gzipSync } from "node:zlib";
 import { endings, startTap } from "../support/capture.mjs";
 import { json, lens, newRecording, operations, texts } from "../support/cli.mjs";
 import { freePort } from "../support/processes.mjs";
-import { CARD_PATH, chunk, envelope, event, scriptedAgent, status, task } from "../support/scripted-agent.mjs";
+import {
+  CARD_PATH,
+  chunk,
+  completed,
+  envelope,
+  event,
+  scriptedAgent,
+  sendRequest,
+  status,
+  task,
+} from "../support/scripted-agent.mjs";
 import { waitFor } from "../support/wait.mjs";
 
-const rpc = (method, text = "hi") =>
-  JSON.stringify({
-    jsonrpc: "2.0",
-    id: 1,
-    method,
-    params: { message: { messageId: "m1", role: "ROLE_USER", parts: [{ text }] } },
-  });
-const [SEND, STREAM] = [rpc("SendMessage"), rpc("SendStreamingMessage")];
-const done = (call) => call.result({ task: task("COMPLETED", "Tulip") });
+const [SEND, STREAM] = [sendRequest("hi"), sendRequest("hi", "SendStreamingMessage")];
 
 /** Node's bare client, which decodes nothing and lets a test choose every header. */
 function post(url, body, headers = {}) {
@@ -47,7 +49,7 @@ test("both sides get the bytes and headers that they would get directly", async 
     const headers = ["Content-Type", "application/json", "content-ENCODING", "gzip", "X-Twice", "a", "X-Twice", "b"];
     response.writeHead(200, [...headers, "Content-Length", reply.length]).end(reply);
   });
-  const body = ` ${rpc("SendMessage", "語".repeat(100_000)).replace('"id":1', '"id" :\n 9007199254740993.0')}\n`;
+  const body = ` ${sendRequest("語".repeat(100_000)).replace('"id":1', '"id" :\n 9007199254740993.0')}\n`;
   const endToEnd = ({ rawHeaders }) =>
     rawHeaders
       .flatMap((name, at) => (at % 2 ? [] : [`${name}: ${rawHeaders[at + 1]}`]))
@@ -188,7 +190,7 @@ test("credentials reach the agent, and not the recording", async (t) => {
 });
 
 test("a foreign Host or Origin is refused before the agent hears of it", async (t) => {
-  const { agent, tap } = await tapped(t, done, "--allow-origin", "http://localhost:3000");
+  const { agent, tap } = await tapped(t, completed, "--allow-origin", "http://localhost:3000");
   const statusWith = async (headers) => (await responseTo(post(tap.url, SEND, headers))).resume().statusCode;
   for (const headers of [
     { host: "rebound.example" },
@@ -206,7 +208,7 @@ test("a foreign Host or Origin is refused before the agent hears of it", async (
 });
 
 test("what is not A2A passes unrecorded", async (t) => {
-  const { tap } = await tapped(t, (call) => (call.method ? done(call) : call.json({ healthy: "unrecorded" })));
+  const { tap } = await tapped(t, (call) => (call.method ? completed(call) : call.json({ healthy: "unrecorded" })));
   assert.deepEqual(await (await fetch(`${tap.url}/health`)).json(), { healthy: "unrecorded" });
   await text(await responseTo(post(`${tap.url}/login`, '{"user": "unrecorded"}')));
   await json("send", "-a", tap.url, "--text", "hi");

@@ -1,7 +1,6 @@
 // TLS, proxies, and where credentials may travel. 127.0.0.2 plays the other host.
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import http from "node:http";
 import https from "node:https";
 import { connect } from "node:net";
@@ -14,6 +13,7 @@ import { lens, recorded, rules, scratchFile, startLensWith } from "../support/cl
 import { demands } from "../support/protected-agent.mjs";
 import { SCOPE, startProvider } from "../support/provider.mjs";
 import { CARD_PATH, card } from "../support/scripted-agent.mjs";
+import { during, serve } from "../support/servers.mjs";
 import { AS_SERVICE, assertEchoed, guards, HELLO } from "./sign-in/guards.mjs";
 
 const agent = await startReferenceAgent("js-1.0");
@@ -28,13 +28,6 @@ const CREDENTIALS = ["--bearer", "canary-token", "--api-key", "canary-key", "--s
 
 const contexts = (file, member) =>
   sql(file, `SELECT json_extract(head, '$.context.${member}') FROM frames WHERE kind = 'request'`).flat();
-
-/** Resolves to the server's URL. */
-async function serve(t, server) {
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  t.after(() => server.close().closeAllConnections());
-  return `${server instanceof https.Server ? "https" : "http"}://127.0.0.1:${server.address().port}`;
-}
 
 const sendJson = (response, value) =>
   response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(value));
@@ -183,8 +176,7 @@ describe("credentials", { concurrency: 2 }, () => {
     });
 
     test(`do not follow a card's token URL or issuer ${where}, until the user names it`, async (t) => {
-      const provider = await startProvider(otherOptions);
-      t.after(provider.stop);
+      const provider = await during(t, startProvider(otherOptions));
       let url;
       for (const demand of [demands.oauth(provider, "clientCredentials"), demands.openId(provider)]) {
         ({ url } = await guard(t, demand, { ...homeOptions, openCard: true }));
@@ -198,8 +190,7 @@ describe("credentials", { concurrency: 2 }, () => {
     });
 
     test(`do not follow the metadata that a card points at ${where}`, async (t) => {
-      const provider = await startProvider(otherOptions);
-      t.after(provider.stop);
+      const provider = await during(t, startProvider(otherOptions));
       const url = await home(t, (request, response) => {
         const main = { openIdConnectSecurityScheme: { openIdConnectUrl: `${url}/.well-known/openid-configuration` } };
         const metadata = { issuer: url, token_endpoint: provider.tokenUrl };

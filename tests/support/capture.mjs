@@ -1,14 +1,31 @@
-// Taps, chains of reference agents, and a look inside a recording that goes round the program under test.
+// Taps, teams of agents, and a look inside a recording that goes round the program under test.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { json, newRecording, startListener, texts } from "./cli.mjs";
+import { startReferenceAgent } from "./agents.mjs";
+import { json, newRecording, startListener, stdoutOf, texts } from "./cli.mjs";
 
 /** Three agents with a name each. The first two can delegate. */
 export const CHAIN = ["python-1.0", "python-1.0-compat", "js-1.0"];
 export const CHAIN_NAMES = ["Python, 1.0", "Python, 1.0 and 0.3", "JavaScript, 1.0"].map(
   (kind) => `Reference agent (${kind})`,
 );
+
+/** Resolves to the agents of `CHAIN`, as a list that can `stop`. */
+export async function startChain() {
+  const agents = await Promise.all(CHAIN.map((name) => startReferenceAgent(name)));
+  return Object.assign(agents, { stop: () => Promise.all(agents.map((agent) => agent.stop())) });
+}
+
+/** Plays the demo team's two turns, and resolves to their recording. `flags` are for the second. */
+export async function recordDemoTeam(t, ...flags) {
+  const file = newRecording();
+  const { url, finish } = await startListener(t, "demo-server", "--record", file);
+  const { task } = await json("send", "-a", url, "--text", "Write the Q3 market report");
+  await stdoutOf("send", "-a", url, "--text", "Europe", "--task-id", task.id, flags);
+  await finish();
+  return file;
+}
 
 /** `shown()` stops the tap, and resolves to what `show` says of its recording. */
 export async function startTap(t, upstream, file = newRecording(), ...flags) {

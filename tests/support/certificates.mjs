@@ -1,16 +1,15 @@
 // A private authority, and certificates that it has signed, made afresh with openssl.
 
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { scratchFolder } from "./cli.mjs";
 
 const SERVER_NAMES = "IP:127.0.0.1,IP:127.0.0.2,DNS:localhost,DNS:agent.invalid";
 
 /** Returns `{ authority, server, client }`, each with the paths `certFile` and `keyFile`, and the PEM `cert` and `key`. */
 export function makeCertificates() {
-  const folder = mkdtempSync(join(tmpdir(), "a2a-lens-certificates-"));
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  const folder = scratchFolder("certificates");
 
   function issue(name, extensions, issuer) {
     const [certFile, keyFile] = ["pem", "key"].map((ending) => join(folder, `${name}.${ending}`));

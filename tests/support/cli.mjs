@@ -21,6 +21,8 @@ export function scratchFile(name, content) {
   return path;
 }
 
+export const scratchFolder = (name) => mkdtempSync(join(scratch, `${name}-`));
+
 export const newRecording = () => join(scratch, `${randomUUID()}.a2alens`);
 
 export const home = join(scratch, "home");
@@ -57,18 +59,24 @@ export async function listening(t, server) {
 
 export const lens = (...args) => startLens(...args).done;
 
-/** The lines that a command prints with `-o json`, which must succeed. */
-export async function jsonLines(...args) {
-  const { code, stdout, stderr } = await lens(...args, "-o", "json");
+/** What a command prints, which must succeed. */
+export async function stdoutOf(...args) {
+  const { code, stdout, stderr } = await lens(...args);
   assert.equal(code, 0, stderr);
-  return stdout.trimEnd().split("\n").map(JSON.parse);
+  return stdout;
 }
 
-/** The one document that a command prints with `-o json`, which must succeed. */
-export async function json(...args) {
-  const { code, stdout, stderr } = await lens(...args, "-o", "json");
-  assert.equal(code, 0, stderr);
-  return JSON.parse(stdout);
+export const json = async (...args) => JSON.parse(await stdoutOf(...args, "-o", "json"));
+
+export const jsonLines = async (...args) =>
+  (await stdoutOf(...args, "-o", "json")).trimEnd().split("\n").map(JSON.parse);
+
+export const exported = (file, format, ...flags) => stdoutOf("export", file, "--format", format, "--out", "-", flags);
+
+/** Imports one path or several into a new recording. */
+export async function imported(paths, ...flags) {
+  const file = newRecording();
+  return { report: await json("import", paths, "--record", file, flags), shown: await json("show", file), file };
 }
 
 /** Runs a command that talks to an agent, and adds what `show` says of its recording as `shown`. */

@@ -1,14 +1,13 @@
 // What the tests of faults share: a stream whose every word can be accounted for, and ways to cramp a program.
 
 import { randomUUID } from "node:crypto";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { scratchFolder } from "./cli.mjs";
 import { chunk, event, status, task } from "./scripted-agent.mjs";
 
-const folder = mkdtempSync(join(tmpdir(), "a2a-lens-cramped-"));
-process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+const folder = scratchFolder("cramped");
 
 /** A program that runs `binary` in its own place, after the shell's words in `prefix`. */
 function wrapped(binary, prefix) {

@@ -1,6 +1,6 @@
 // A scripted agent for the window's tests, which write only its answer to a streaming send.
 
-import { CARD_PATH, card, event, IDS, startScriptedAgent, status, task } from "./scripted-agent.mjs";
+import { artifact, CARD_PATH, card, event, startScriptedAgent, status, task } from "./scripted-agent.mjs";
 
 /**
  * `answer(reply)` is called for each streaming send; any other call is refused. `files` maps paths to what a GET
@@ -31,8 +31,7 @@ function replyTo({ response, begin, drop }) {
       response.write(text);
       return reply;
     },
-    artifact: (artifactId, parts) =>
-      reply.raw(event({ artifactUpdate: { ...IDS, artifact: { artifactId, name: artifactId, parts } } })),
+    artifact: (name, parts) => reply.raw(event(artifact(name, parts, name))),
     complete: () => response.end(event(status("COMPLETED"))),
     cut: drop,
   };

@@ -1,8 +1,10 @@
 // A server on loopback whose every byte a test chooses, for the faults of agents in the wild.
 
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
+import { during } from "./servers.mjs";
 
 export const CARD_PATH = "/.well-known/agent-card.json";
 export const IDS = { taskId: "t1", contextId: "c1" };
@@ -36,11 +38,29 @@ export const task = (name, text) => ({
   artifacts: text && [{ artifactId: "a1", parts: [{ text }] }],
 });
 export const status = (name) => ({ statusUpdate: { ...IDS, status: state(name) } });
+export const progress = (part) => ({
+  statusUpdate: {
+    ...IDS,
+    status: { ...state("WORKING"), message: { ...IDS, messageId: randomUUID(), role: "ROLE_AGENT", parts: [part] } },
+  },
+});
+export const artifact = (artifactId, parts, name) => ({
+  artifactUpdate: { ...IDS, artifact: { artifactId, name, parts } },
+});
 export const chunk = (text, flags = {}, artifactId = "a1") => ({
-  artifactUpdate: { ...IDS, artifact: { artifactId, parts: [{ text }] }, ...flags },
+  artifactUpdate: { ...artifact(artifactId, [{ text }]).artifactUpdate, ...flags },
 });
 export const envelope = (result) => JSON.stringify({ jsonrpc: "2.0", id: 1, result });
 export const event = (result) => `data: ${envelope(result)}\n\n`;
+
+/** The body of a send, as another client would write it. */
+export function sendRequest(text, method = "SendMessage", params = {}) {
+  const message = { messageId: randomUUID(), role: "ROLE_USER", parts: [{ text }] };
+  return JSON.stringify({ jsonrpc: "2.0", id: 1, method, params: { message, ...params } });
+}
+
+/** Answers a blocking send with a task that has completed. */
+export const completed = (call) => call.result({ task: task("COMPLETED", "Tulip") });
 
 /** A check sends broken JSON on purpose. */
 function parseOrNothing(body) {
@@ -52,11 +72,7 @@ function parseOrNothing(body) {
 }
 
 /** Starts the server for the length of a test. */
-export async function scriptedAgent(t, answer, cardAt) {
-  const agent = await startScriptedAgent(answer, cardAt);
-  t.after(agent.stop);
-  return agent;
-}
+export const scriptedAgent = (t, answer, cardAt) => during(t, startScriptedAgent(answer, cardAt));
 
 /**
  * `answer(call)` handles every request but the card's, which is

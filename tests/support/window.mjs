@@ -117,7 +117,7 @@ class AppWindow {
 
   /** Asks the app to end, as logging out would or by its close button, and waits until it has. */
   async quit({ byClosing = false } = {}) {
-    const id = await this.xdotool("search", "--onlyvisible", "--name", "^A2A Lens$");
+    const id = await this.windowId();
     const pid = await this.xdotool("getwindowpid", id);
     if (byClosing) await promisify(execFile)("python3", [CLOSE_WINDOW, this.display, id]);
     else process.kill(Number(pid), "SIGTERM");
@@ -207,6 +207,11 @@ class AppWindow {
     return (await promisify(execFile)("xdotool", args.map(String), options)).stdout.trim();
   }
 
+  /** The X server's number for the window. */
+  windowId() {
+    return this.xdotool("search", "--onlyvisible", "--name", "^A2A Lens$");
+  }
+
   /** Puts a file's bytes on this display's clipboard, as another program would, until the result is stopped. */
   async offerOnClipboard(path, mediaType) {
     const xclip = startProcess("xclip", ["-quiet", "-selection", "clipboard", "-target", mediaType, path], this.#env);
@@ -215,7 +220,7 @@ class AppWindow {
   }
 
   async resize(width, height) {
-    await this.xdotool("search", "--onlyvisible", "--name", "^A2A Lens$", "windowsize", width, height);
+    await this.xdotool("windowsize", await this.windowId(), width, height);
     await this.waitFor("the new size", (w, h) => innerWidth === w && innerHeight === h, width, height);
   }
 

@@ -2,6 +2,7 @@
 
 import { join } from "node:path";
 import { projectRoot } from "./binaries.mjs";
+import { during } from "./servers.mjs";
 import { waitFor } from "./wait.mjs";
 import { button, Key, labelled, openWindow } from "./window.mjs";
 
@@ -12,24 +13,35 @@ export const row = (kind) => `${CONVERSATION} [data-row="${kind}"]`;
 export const taskIn = (state) => `${row("heading")} [data-state="${state}"]`;
 export const tile = (viewer) => `${CONVERSATION} [data-viewer="${viewer}"]`;
 
-/** Opens a window for the length of a test. How it looked at the end is kept in tests/screenshots. */
+export const picturePath = (t) => join(projectRoot, "tests/screenshots", `${t.name.replace(/[^\w.]+/g, "-")}.png`);
+
+/** Opens a window for the length of a test, and keeps a picture of how it looked at the end. */
 export async function windowFor(t, options) {
   const app = await openWindow(options);
-  const screenshot = join(projectRoot, "tests/screenshots", `${t.name.replace(/[^\w.]+/g, "-")}.png`);
-  t.after(() => app.screenshot(screenshot).finally(() => app.close()));
+  t.after(() => app.screenshot(picturePath(t)).finally(() => app.close()));
   return app;
 }
 
 /** Opens a window that is connected to the agent, and stops the agent too when the test ends. */
 export async function windowWithAgent(t, starting) {
-  const agent = await starting;
-  t.after(agent.stop);
+  const agent = await during(t, starting);
   return { agent, app: await windowFor(t, { args: [agent.url] }) };
 }
 
 export async function enterAddress(app, url) {
   await app.fill(labelled("Agent address"), url);
   await app.type(labelled("Agent address"), Key.enter);
+}
+
+/** Returns once the card of the agent with that name is shown. */
+export async function connectTo(app, url, name) {
+  await enterAddress(app, url);
+  await app.waitForText(".card-title h1", name);
+}
+
+export async function newConversation(app) {
+  await app.click(button("New conversation"));
+  await app.waitFor("an empty conversation", () => !document.querySelector("[data-row]"));
 }
 
 /** Returns once the composer has let go of the message. */
@@ -40,21 +52,26 @@ export async function send(app, text) {
   await app.waitFor("an empty composer", (field) => field.value === "", await app.find(MESSAGE));
 }
 
+/** Has a reference agent say the text back. */
+export async function echo(app, text) {
+  await send(app, `echo ${text}`);
+  await app.waitForText(row("artifact"), text);
+}
+
 export async function composerText(app) {
   return app.run((field) => field.value, await app.find(MESSAGE));
 }
 
-/** Plays the demo to its end, and returns the question that it asked. */
+/** Plays the demo to its end. */
 export async function playDemo(app, answer) {
   await app.click(button("Try the demo"));
   await app.click(".skill-examples button");
   await app.click(`${labelled("Send")}:enabled`);
   await app.find('[data-target="answer"]');
-  const question = await app.waitForText(`${row("message")}:has([data-state="input-required"])`, "?");
+  await app.waitForText(`${row("message")}:has([data-state="input-required"])`, "?");
   await send(app, answer);
   // The first lane is the lead's, whose colleagues finish sooner.
   await app.find('(//*[@class="lane"])[1]//*[@aria-label="completed"]');
-  return question;
 }
 
 /** The natural size of the image in `container`, once the webview has decoded it. */

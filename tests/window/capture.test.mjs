@@ -11,9 +11,8 @@ import { scriptedAgent } from "../support/scripted-agent.mjs";
 import { waitFor } from "../support/wait.mjs";
 import { button, Key, labelled } from "../support/window.mjs";
 import { CONVERSATION, row, saveAs, windowFor } from "../support/workbench.mjs";
-import { choose, DIALOG, gone, submitDialog } from "./controls.mjs";
+import { choose, DIALOG, gone, SUBMIT, submitDialog } from "./controls.mjs";
 
-const SUBMIT = `${DIALOG} [type="submit"]:enabled`;
 const CONTENTS = `${labelled("What goes in")}[aria-busy="false"]`;
 
 /** A client that knows nothing of A2A Lens, and goes by the proxy variables as curl and Python do. */

@@ -1,9 +1,12 @@
-// The menus, dialogs and cards that the tests of connecting and of delivery share.
+// The menus, dialogs, cards and commands that the window tests share.
 
+import { card } from "../support/scripted-agent.mjs";
 import { button, Key, labelled } from "../support/window.mjs";
 import { row } from "../support/workbench.mjs";
 
 export const DIALOG = '[role="dialog"]';
+export const SUBMIT = `${DIALOG} [type="submit"]:enabled`;
+export const FRAME = labelled("Frame");
 export const PANE = '[role="tabpanel"]';
 export const INTERFACE = labelled("Interface");
 
@@ -23,7 +26,7 @@ export function gone(app, selector) {
 /** Fills the open dialog's fields by their labels, submits it, and waits for it to close. */
 export async function submitDialog(app, fields) {
   for (const [label, text] of Object.entries(fields)) await app.fill(`${DIALOG} ${labelled(label)}`, text);
-  await app.click(`${DIALOG} [type="submit"]:enabled`);
+  await app.click(SUBMIT);
   await gone(app, DIALOG);
 }
 
@@ -31,25 +34,13 @@ export async function submitDialog(app, fields) {
 export async function lastRequest(app, tab, expected) {
   await app.click('(//*[@data-row="message"][*[.="You"]])[last()]/time');
   // The tabs move when the frame that was shown has a finding and this one has none.
-  await app.waitForText(`${labelled("Frame")} h2`, /request/i);
+  await app.waitForText(`${FRAME} h2`, /request/i);
   await app.click(button(tab));
-  return app.waitForText(`${labelled("Frame")} .frame-body`, expected);
+  return app.waitForText(`${FRAME} .frame-body`, expected);
 }
 
 /** The JSON of a 1.0 card with one JSON-RPC interface. */
-export function cardFor(url, members = {}) {
-  return JSON.stringify({
-    name: "Carded agent",
-    description: "Described by a test.",
-    version: "1.0.0",
-    supportedInterfaces: [{ url, protocolBinding: "JSONRPC", protocolVersion: "1.0" }],
-    capabilities: { streaming: true },
-    defaultInputModes: ["text/plain"],
-    defaultOutputModes: ["text/plain"],
-    skills: [],
-    ...members,
-  });
-}
+export const cardFor = (url, fields) => JSON.stringify(card(url, { name: "Carded agent", ...fields }));
 
 export function completes(reply) {
   reply.begin().complete();

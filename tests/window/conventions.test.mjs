@@ -1,23 +1,19 @@
 // Tool uses, thoughts, runs of progress messages, and an artifact's chunks and revisions.
 
 import assert from "node:assert/strict";
-import { randomUUID } from "node:crypto";
 import { test } from "node:test";
 import { startMockAgent } from "../support/mock-agent.mjs";
-import { chunk, event, IDS } from "../support/scripted-agent.mjs";
+import { chunk, event, progress } from "../support/scripted-agent.mjs";
 import { waitFor } from "../support/wait.mjs";
 import { button, Key, labelled } from "../support/window.mjs";
 import { row, taskIn, tile, windowWithAgent } from "../support/workbench.mjs";
+import { FRAME } from "./controls.mjs";
 import { startFresh, withPicture } from "./showing.mjs";
 
-const FRAME = labelled("Frame");
 const TOOL = '[data-aside="tool"]';
 const THOUGHT = '[data-aside="thought"]';
 
-function progress(part) {
-  const message = { ...IDS, messageId: randomUUID(), role: "ROLE_AGENT", parts: [part] };
-  return event({ statusUpdate: { ...IDS, status: { state: "TASK_STATE_WORKING", message } } });
-}
+const progressEvent = (part) => event(progress(part));
 
 test("conventions", async (t) => {
   const streams = [];
@@ -38,9 +34,9 @@ test("conventions", async (t) => {
 
   await streaming("a thought is folded, and a tool waits for its result", async (stream) => {
     const thought = `Check the stock first. ${"Then weigh the price. ".repeat(20)}That is all.`;
-    stream.raw(progress({ text: thought, metadata: { adk_thought: true } }));
+    stream.raw(progressEvent({ text: thought, metadata: { adk_thought: true } }));
     const tool = (type, fields) =>
-      progress({ data: { id: "k1", name: "stock", ...fields }, metadata: { adk_type: type } });
+      progressEvent({ data: { id: "k1", name: "stock", ...fields }, metadata: { adk_type: type } });
     stream.raw(tool("function_call", { args: { sku: 7 } }));
     await app.waitForText(TOOL, "stock waiting");
     assert.doesNotMatch(await app.waitForText(THOUGHT, "Thought"), /That is all/);
@@ -57,7 +53,7 @@ test("conventions", async (t) => {
 
   await streaming("progress is one row, whose messages lead to their frames", async (stream) => {
     const list = labelled("Progress messages");
-    for (let nth = 1; nth <= 300; nth++) stream.raw(progress({ text: `Read page ${nth}.` }));
+    for (let nth = 1; nth <= 300; nth++) stream.raw(progressEvent({ text: `Read page ${nth}.` }));
     await app.waitForText(row("message"), /Read page 300\..*Latest of 300 messages/s);
     assert.equal((await app.findAll(row("message"))).length, 2);
 
@@ -68,7 +64,7 @@ test("conventions", async (t) => {
     await assertFrameHolds("Read page 3.");
     assert.ok((await app.findAll(`${list} [role="row"]`)).length < 50);
 
-    stream.raw(progress({ text: "Read the index." })).complete();
+    stream.raw(progressEvent({ text: "Read the index." })).complete();
     await app.find(taskIn("completed"));
     await app.find(button("Latest of 301 messages"));
     await app.type(list, Key.end);
@@ -77,7 +73,7 @@ test("conventions", async (t) => {
   });
 
   await streaming("tokens sent as progress are joined", async (stream) => {
-    for (const text of ["Tu", "lips ", "grow ", "in ", "spring."]) stream.raw(progress({ text }));
+    for (const text of ["Tu", "lips ", "grow ", "in ", "spring."]) stream.raw(progressEvent({ text }));
     stream.complete();
     await app.waitForText(row("message"), /Tulips grow in spring\..*5 messages, joined/s);
   });

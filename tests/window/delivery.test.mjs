@@ -7,7 +7,7 @@ import { startMockAgent } from "../support/mock-agent.mjs";
 import { freePort } from "../support/processes.mjs";
 import { button, Key, labelled } from "../support/window.mjs";
 import { enterAddress, row, send, taskIn, windowFor, windowWithAgent } from "../support/workbench.mjs";
-import { cardFor, choose, connectionIs, DIALOG, lastRequest, submitDialog } from "./controls.mjs";
+import { cardFor, choose, connectionIs, DIALOG, FRAME, lastRequest, submitDialog } from "./controls.mjs";
 
 let agent;
 before(async () => {
@@ -27,7 +27,7 @@ test("pushed updates reach the receiver and are marked on the timeline", async (
   await app.find(taskIn("completed"));
   await app.click(`(//*[@aria-label="Push delivery"])[last()]`);
   await app.click(button("Headers"));
-  await app.waitForText(labelled("Frame"), `POST http://127.0.0.1:${port}/`);
+  await app.waitForText(FRAME, `POST http://127.0.0.1:${port}/`);
   assert.ok((await app.findAll(labelled("Push delivery"))).length > 1);
 
   await choose(app, "Delivery", "Push receiver…");
@@ -99,6 +99,6 @@ test("a cut stream leaves a gap on the timeline", async (t) => {
   await send(app, "go");
   await app.waitForText(connectionIs("cut"), "cut while working");
   await app.click('.lane [aria-label^="Gap: the stream was cut"]');
-  await app.waitForText(`${labelled("Frame")} h2`, "end");
+  await app.waitForText(`${FRAME} h2`, "end");
   assert.equal((await app.findAll(".lane-gap")).length, 1);
 });

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { startMockAgent } from "../support/mock-agent.mjs";
 import { startScriptedAgent } from "../support/scripted-agent.mjs";
+import { during } from "../support/servers.mjs";
 import { button } from "../support/window.mjs";
 import { enterAddress, MESSAGE, row, send, taskIn, windowFor, windowWithAgent } from "../support/workbench.mjs";
 import { cardFor, completes, gone, INTERFACE, PANE } from "./controls.mjs";
@@ -38,8 +39,7 @@ test("an endpoint with no card is used after one click", async (t) => {
 
 test("a card that names a container's address is shown, and the host that served it is offered", async (t) => {
   const container = "http://172.17.0.2:8000/a2a";
-  const agent = await startMockAgent(completes, { "/card.json": cardFor(container) });
-  t.after(agent.stop);
+  const agent = await during(t, startMockAgent(completes, { "/card.json": cardFor(container) }));
   const app = await windowFor(t);
   await enterAddress(app, `${agent.url}/card.json`);
   await app.waitForText(`${PANE} .problem`, "Nothing was sent there");

@@ -5,13 +5,13 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { startMockAgent } from "../support/mock-agent.mjs";
+import { during } from "../support/servers.mjs";
 import { button, Key, labelled } from "../support/window.mjs";
 import { enterAddress, pickFile, send, taskIn, windowFor } from "../support/workbench.mjs";
 import { cardFor, choose, completes, connectionIs, DIALOG, gone, PANE, submitDialog } from "./controls.mjs";
 
 async function windowBesideAgent(t, files) {
-  const agent = await startMockAgent(completes, files);
-  t.after(agent.stop);
+  const agent = await during(t, startMockAgent(completes, files));
   return { agent, app: await windowFor(t) };
 }
 

@@ -5,9 +5,10 @@ import { test } from "node:test";
 import { startMockAgent } from "../support/mock-agent.mjs";
 import { freePort } from "../support/processes.mjs";
 import { startScriptedAgent, task } from "../support/scripted-agent.mjs";
+import { during } from "../support/servers.mjs";
 import { button, labelled } from "../support/window.mjs";
 import { enterAddress, MESSAGE, row, send, taskIn, windowFor, windowWithAgent } from "../support/workbench.mjs";
-import { completes, DIALOG, gone } from "./controls.mjs";
+import { completes, DIALOG, gone, SUBMIT } from "./controls.mjs";
 
 async function windowAfterAnswer(t, answer) {
   const { app } = await windowWithAgent(t, startMockAgent(answer));
@@ -80,8 +81,7 @@ test("a message that never reached the agent is sent again with one click", asyn
   await send(app, "my careful message");
   await app.find(button("Send again"));
 
-  const restarted = await startScriptedAgent(answer, undefined, Number(new URL(agent.url).port));
-  t.after(restarted.stop);
+  const restarted = await during(t, startScriptedAgent(answer, undefined, Number(new URL(agent.url).port)));
   await app.click(button("Send again"));
   await app.find(taskIn("completed"));
   assert.deepEqual(
@@ -120,7 +120,7 @@ test("a dialog's failure is shown in it, and leaves with it", async (t) => {
   const app = await windowFor(t);
   await app.click(button("Paste a card"));
   await app.fill(labelled("Card JSON"), "{ not a card");
-  await app.click(`${DIALOG} [type="submit"]:enabled`);
+  await app.click(SUBMIT);
   assert.match(await shownProblem(app, DIALOG), /not valid JSON/);
   assert.deepEqual(await app.findAll(".notice"), []);
   await app.click(button("Cancel"));

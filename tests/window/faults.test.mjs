@@ -1,23 +1,23 @@
 // The window when it is killed, closed, short of disk, one of two, or given damaged settings.
 
 import assert from "node:assert/strict";
-import { chmodSync, existsSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { desktopBinary } from "../support/binaries.mjs";
-import { json, lens, scratch, scratchFile, texts } from "../support/cli.mjs";
+import { json, lens, scratchFile, scratchFolder, texts } from "../support/cli.mjs";
 import { countAloud, counted, heedingPermissions, oneTo, seededRandom, withFullDisk } from "../support/faults.mjs";
 import { freePort, isRunning } from "../support/processes.mjs";
 import { card, scriptedAgent } from "../support/scripted-agent.mjs";
 import { waitFor } from "../support/wait.mjs";
 import { button, labelled, openWindow } from "../support/window.mjs";
-import { enterAddress, row, send, taskIn, windowFor } from "../support/workbench.mjs";
+import { enterAddress, newConversation, row, send, taskIn, windowFor } from "../support/workbench.mjs";
 import { submitDialog } from "./controls.mjs";
 
 const ALERT = '[role="alert"]';
 
-const newHome = () => mkdtempSync(join(scratch, "home-"));
+const newHome = () => scratchFolder("home");
 const counter = (t, count, padding, name = "Counter") =>
   scriptedAgent(
     t,
@@ -56,8 +56,7 @@ test("what was shown is there again after a kill in the middle of a stream", asy
     await app.restart();
     await waitFor(`word ${shown} in trial ${trial}`, async () => (await lastWordShown(app)) >= shown);
     await assertKept(recordings(app.home).at(-1), shown);
-    await app.click(button("New conversation"));
-    await app.waitFor("an empty conversation", () => !document.querySelector("[data-row]"));
+    await newConversation(app);
   }
 });
 

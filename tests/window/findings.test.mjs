@@ -4,13 +4,13 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { startReferenceAgent } from "../support/agents.mjs";
 import { card, chunk, envelope, IDS, scriptedAgent, status, task } from "../support/scripted-agent.mjs";
+import { during } from "../support/servers.mjs";
 import { waitFor } from "../support/wait.mjs";
 import { button, Key, labelled } from "../support/window.mjs";
-import { enterAddress, row, send, taskIn, windowFor } from "../support/workbench.mjs";
-import { DIALOG, gone, PANE, submitDialog } from "./controls.mjs";
+import { connectTo, row, send, taskIn, windowFor } from "../support/workbench.mjs";
+import { DIALOG, FRAME, gone, PANE, submitDialog } from "./controls.mjs";
 
 const FINDINGS_TAB = '//*[@role="tab"][starts-with(., "Findings")]';
-const FRAME = labelled("Frame");
 const HIGHLIGHT = `${FRAME} .frame-body [data-tone]`;
 const SUMMARY = '.verdicts-summary [role="status"]';
 const COMPARE = button("Compare with the stored task");
@@ -32,11 +32,6 @@ function highlighted(app, text) {
   );
 }
 
-async function connectTo(app, agent, name) {
-  await enterAddress(app, agent.url);
-  await app.waitForText(".card-title h1", name);
-}
-
 /** Its timestamp is wrong, and so far down that it must be scrolled to. */
 function workingAt(timestamp) {
   const metadata = Object.fromEntries(Array.from({ length: 60 }, (_, nth) => [`filler${nth}`, nth]));
@@ -44,8 +39,7 @@ function workingAt(timestamp) {
 }
 
 test("findings, checks and the stored task", async (t) => {
-  const reference = await startReferenceAgent("js-1.0");
-  t.after(reference.stop);
+  const reference = await during(t, startReferenceAgent("js-1.0"));
   let hasStore = false;
   const faulty = await scriptedAgent(t, (call) => {
     if (call.method === "SendStreamingMessage") {
@@ -59,7 +53,7 @@ test("findings, checks and the stored task", async (t) => {
   await app.resize(1024, 700);
 
   await t.test("repeats are grouped, and each leads to its field", async () => {
-    await connectTo(app, faulty, "Scripted");
+    await connectTo(app, faulty.url, "Scripted");
     await send(app, "report");
     await app.find(taskIn("completed"));
     await app.find('.finding-count[data-tone="red"]');
@@ -114,7 +108,7 @@ test("findings, checks and the stored task", async (t) => {
   });
 
   await t.test("an official agent's stream agrees with its store", async () => {
-    await connectTo(app, reference, /js|javascript/i);
+    await connectTo(app, reference.url, /js|javascript/i);
     await send(app, "stream 3");
     await app.waitForText(labelled("Task"), /stream 3.*finished/);
     await app.click(COMPARE);
@@ -152,7 +146,7 @@ test("findings, checks and the stored task", async (t) => {
       },
       (origin) => card(`${origin}/`, { name: "Stalling" }),
     );
-    await connectTo(app, stalling, "Stalling");
+    await connectTo(app, stalling.url, "Stalling");
     await app.click(FINDINGS_TAB);
     await app.click(button("Check this agent"));
     await app.find(DIALOG);

@@ -5,7 +5,9 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { startReferenceAgent } from "../support/agents.mjs";
-import { lens, newRecording, scratchFile, startListener } from "../support/cli.mjs";
+import { sendAlong, startChain, startTap } from "../support/capture.mjs";
+import { newRecording, scratchFile } from "../support/cli.mjs";
+import { during } from "../support/servers.mjs";
 import { waitFor } from "../support/wait.mjs";
 import { button, Key, labelled } from "../support/window.mjs";
 import { saveAs, send, taskIn, windowFor, windowWithAgent } from "../support/workbench.mjs";
@@ -39,7 +41,7 @@ async function clickDrawn(app, target) {
     (shape) => shape.getBoundingClientRect().toJSON(),
     await app.find(target),
   );
-  const window = await app.xdotool("search", "--onlyvisible", "--name", "^A2A Lens$");
+  const window = await app.windowId();
   await app.xdotool("mousemove", "--window", window, Math.round(x + width / 2), Math.round(y + height / 2), "click", 1);
 }
 
@@ -131,17 +133,10 @@ test("the flow of the demo team", async (t) => {
 
 test("a chain of three reference agents behind taps is drawn as a chain", async (t) => {
   const file = newRecording();
-  const agents = await Promise.all(
-    ["python-1.0", "python-1.0-compat", "js-1.0"].map((name) => startReferenceAgent(name)),
-  );
-  for (const agent of agents) t.after(agent.stop);
-  const taps = [];
-  for (const { url } of agents) taps.push(await startListener(t, "tap", "--upstream", url, "--record", file));
-  const text = `delegate ${taps[1].url} delegate ${taps[2].url} echo far away`;
-  const sent = await lens("send", "-a", taps[0].url, "--text", text);
-  assert.match(sent.stdout, /far away/, sent.stderr);
-  for (const { child } of taps) child.kill("SIGINT");
-  await Promise.all(taps.map(({ done }) => done));
+  const agents = await during(t, startChain());
+  const taps = await Promise.all(agents.map(({ url }) => startTap(t, url, file)));
+  await sendAlong(taps, "echo far away");
+  await Promise.all(taps.map((tap) => tap.finish()));
 
   const app = await windowFor(t, { args: [file] });
   await app.click(button("Flow"));

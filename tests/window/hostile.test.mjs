@@ -2,14 +2,14 @@
 
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { existsSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync } from "node:fs";
 import { test } from "node:test";
 import { promisify } from "node:util";
-import { scratch } from "../support/cli.mjs";
+import { stubBrowser } from "../support/browser.mjs";
+import { scratch, scratchFolder } from "../support/cli.mjs";
 import { fenced } from "../support/fence.mjs";
 import { card, chunk, scriptedAgent, status, task } from "../support/scripted-agent.mjs";
-import { PATIENCE_MS, waitFor } from "../support/wait.mjs";
+import { PATIENCE_MS } from "../support/wait.mjs";
 import { button, Key } from "../support/window.mjs";
 import { send, taskIn, windowFor } from "../support/workbench.mjs";
 
@@ -17,9 +17,8 @@ import { send, taskIn, windowFor } from "../support/workbench.mjs";
 const SHELL_TRAP = "'$(>one)';>two;'`>three`\"$(>four)\\'";
 
 test("hostile links and requests", async (t) => {
-  const [tools, opened] = [mkdtempSync(join(scratch, "tools-")), join(scratch, "opened")];
-  writeFileSync(join(tools, "xdg-open"), `#!/bin/sh\necho "$@" >> '${opened}'\n`, { mode: 0o755 });
-  const links = { file: `file://${tools}`, data: "data:text/html,x", custom: "a2a-lens-test:x", option: "--help" };
+  const browser = stubBrowser();
+  const links = { file: `file://${scratch}`, data: "data:text/html,x", custom: "a2a-lens-test:x", option: "--help" };
   const agent = await scriptedAgent(
     t,
     (call) => {
@@ -28,7 +27,7 @@ test("hostile links and requests", async (t) => {
     },
     (origin) => card(`${origin}/'$(touch$IFS'five')';touch$IFS'six';'[1-2]`),
   );
-  const app = await windowFor(t, { args: [agent.url], env: { PATH: `${tools}:${process.env.PATH}` } });
+  const app = await windowFor(t, { args: [agent.url], env: browser.env });
   await send(app, SHELL_TRAP);
   await app.find(taskIn("completed"));
 
@@ -37,7 +36,7 @@ test("hostile links and requests", async (t) => {
     await app.click(`//*[@aria-label="Exchanges"]//*[@role="option"][contains(., "stream")]`);
     await app.click(button("Copy as curl"));
     await app.waitForText('[role="status"]', "Copied the curl command");
-    const cwd = mkdtempSync(join(scratch, "shell-"));
+    const cwd = scratchFolder("shell");
     const options = { cwd, env: { ...process.env, ...fenced, DISPLAY: app.display }, timeout: PATIENCE_MS };
     const { stdout: command } = await promisify(execFile)("xclip", ["-out", "-selection", "clipboard"], options);
     await promisify(execFile)("sh", ["-c", command], options);
@@ -53,7 +52,7 @@ test("hostile links and requests", async (t) => {
       await app.waitForText('[role="alert"]', url);
     }
     await follow("web");
-    await waitFor("the browser", () => existsSync(opened) && readFileSync(opened, "utf8"));
-    assert.equal(readFileSync(opened, "utf8"), `${agent.url}/page\n`);
+    await browser.nextUrl();
+    assert.deepEqual(browser.opened(), [`${agent.url}/page`]);
   });
 });

@@ -8,7 +8,7 @@ import { startReferenceAgent } from "../support/agents.mjs";
 import { startLens } from "../support/cli.mjs";
 import { startMockAgent } from "../support/mock-agent.mjs";
 import { button, labelled } from "../support/window.mjs";
-import { CONVERSATION, row, send, taskIn, windowFor, windowWithAgent } from "../support/workbench.mjs";
+import { CONVERSATION, echo, row, send, taskIn, windowFor, windowWithAgent } from "../support/workbench.mjs";
 import { gone, submitDialog } from "./controls.mjs";
 import { REWOUND } from "./replaying.mjs";
 
@@ -22,11 +22,6 @@ function listed(app, ...titles) {
       [...document.querySelectorAll(".recording-name strong")].map((name) => name.textContent).join() === titles,
     titles.join(),
   );
-}
-
-async function echo(app, text) {
-  await send(app, `echo ${text}`);
-  await app.waitForText(row("artifact"), text);
 }
 
 test("a search for Chinese text opens the recording where it was said", async (t) => {

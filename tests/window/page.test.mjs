@@ -6,12 +6,15 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { gunzipSync } from "node:zlib";
 import { referenceAsset } from "../support/agents.mjs";
+import { recordDemoTeam } from "../support/capture.mjs";
 import { browserFolder, launchChromium, openFile } from "../support/chromium.mjs";
-import { json, lens, newRecording, recorded, startListener } from "../support/cli.mjs";
+import { recorded, stdoutOf } from "../support/cli.mjs";
 import { filePart, startMockAgent } from "../support/mock-agent.mjs";
-import { chunk, IDS, scriptedAgent, status, task } from "../support/scripted-agent.mjs";
+import { artifact, chunk, progress, scriptedAgent, status, task } from "../support/scripted-agent.mjs";
+import { during } from "../support/servers.mjs";
 import { labelled } from "../support/window.mjs";
 import { CONVERSATION, decodedImage, drawnPage, row, taskIn, tile } from "../support/workbench.mjs";
+import { FRAME } from "./controls.mjs";
 import { POSITION } from "./replaying.mjs";
 
 const QUESTION = "Which region should it cover";
@@ -28,8 +31,7 @@ after(() => browser.close());
 
 async function exported(recording, name, ...flags) {
   const path = join(browserFolder, `${name}.html`);
-  const { code, stderr } = await lens("export", recording, "--format", "html", "--out", path, ...flags);
-  assert.equal(code, 0, stderr);
+  await stdoutOf("export", recording, "--format", "html", "--out", path, flags);
   return path;
 }
 
@@ -62,20 +64,11 @@ async function press(page, key) {
   return positionIn(page);
 }
 
-async function recordDemoTeam(t) {
-  const file = newRecording();
-  const server = await startListener(t, "demo-server", "--record", file);
-  const send = (...args) => json("send", "-a", server.url, ...args);
-  const asked = await send("--text", "Write the Q3 market report");
-  await send("--text", "Europe", "--task-id", asked.task.id);
-  server.child.kill("SIGINT");
-  await server.done;
-  return file;
-}
-
 async function recordAnswer(t, parts) {
-  const agent = await startMockAgent((reply) => reply.begin().artifact("report", parts(agent.url)).complete());
-  t.after(agent.stop);
+  const agent = await during(
+    t,
+    startMockAgent((reply) => reply.begin().artifact("report", parts(agent.url)).complete()),
+  );
   const { file } = await recorded("send", "-a", agent.url, "--stream", "--text", HOSTILE[0], "--svc-param", HEADER);
   return { agent, file };
 }
@@ -191,18 +184,18 @@ test("a page of files", async (t) => {
     assert.doesNotMatch(heldBy(path), /third-floor|jsonrpc":/);
     await withPage(t, path, async (page) => {
       await page.waitForSelector(labelled("Task"));
-      assert.equal(await page.locator(labelled("Frame")).count(), 0);
+      assert.equal(await page.locator(FRAME).count(), 0);
     });
 
     const withFrames = await exported(file, "frames", "--with-frames");
     assert.match(heldBy(withFrames), /third-floor/);
     await withPage(t, withFrames, async (page) => {
       await page.click(`${row("message")} time`);
-      await page.locator(`${labelled("Frame")} [role="tree"]`, { hasText: "SendStreamingMessage" }).waitFor();
+      await page.locator(`${FRAME} [role="tree"]`, { hasText: "SendStreamingMessage" }).waitFor();
       await page.getByRole("tab", { name: "Raw" }).click();
-      await page.locator(`${labelled("Frame")} pre`, { hasText: '"jsonrpc"' }).waitFor();
+      await page.locator(`${FRAME} pre`, { hasText: '"jsonrpc"' }).waitFor();
       await page.getByRole("tab", { name: "Headers" }).click();
-      await page.locator(labelled("Frame"), { hasText: "x-office: third-floor" }).waitFor();
+      await page.locator(FRAME, { hasText: "x-office: third-floor" }).waitFor();
     });
   });
 
@@ -230,12 +223,6 @@ test("a page of files", async (t) => {
 });
 
 test("a page shows in another way what only the app can cut into rows", async (t) => {
-  const progress = (text) => ({
-    statusUpdate: {
-      ...IDS,
-      status: { state: "TASK_STATE_WORKING", message: { messageId: text, role: "ROLE_AGENT", parts: [{ text }] } },
-    },
-  });
   const parts = [
     filePart("sales.csv", "text/csv", "month,sales\nJanuary,3\n"),
     filePart("greet.py", "text/x-python", "def greet(): pass"),
@@ -243,9 +230,9 @@ test("a page shows in another way what only the app can cut into rows", async (t
     filePart("dump.bin", "application/octet-stream", "\0\0\u0001odd"),
     filePart("page.html", "text/html", '<h1>Hello</h1><img src="pixel.png">'),
   ];
-  const artifact = { artifactUpdate: { ...IDS, artifact: { artifactId: "a1", parts } } };
+  const run = ["One.", "Two.", "Three."].map((text) => progress({ text }));
   const agent = await scriptedAgent(t, (call) =>
-    call.stream({ task: task("WORKING") }, ...["One.", "Two.", "Three."].map(progress), artifact, status("COMPLETED")),
+    call.stream({ task: task("WORKING") }, ...run, artifact("a1", parts), status("COMPLETED")),
   );
   const path = await exported((await recorded("send", "-a", agent.url, "--stream", "--text", "go")).file, "viewers");
 

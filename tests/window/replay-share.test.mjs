@@ -6,9 +6,11 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { startReferenceAgent } from "../support/agents.mjs";
 import { json, lens, scratch, scratchFile, texts } from "../support/cli.mjs";
+import { harFile } from "../support/har.mjs";
 import { startMockAgent } from "../support/mock-agent.mjs";
 import { freePort } from "../support/processes.mjs";
-import { envelope, task } from "../support/scripted-agent.mjs";
+import { envelope, sendRequest, task } from "../support/scripted-agent.mjs";
+import { during } from "../support/servers.mjs";
 import { waitFor } from "../support/wait.mjs";
 import { button, labelled } from "../support/window.mjs";
 import {
@@ -42,8 +44,7 @@ test("running again on the same agent shows no differences", async (t) => {
 
 test("running again on another agent shows what differs", async (t) => {
   const { app } = await windowWithAgent(t, saying("Revenue grew 18% here."));
-  const other = await saying("Revenue fell 18% here.");
-  t.after(other.stop);
+  const other = await during(t, saying("Revenue fell 18% here."));
   await send(app, "report");
   await app.find(taskIn("completed"));
   await choose(app, "Share", "Run again…");
@@ -90,27 +91,12 @@ test("a stand-in answers for an agent that is gone, until it is stopped", async 
 });
 
 test("a HAR given as the argument is imported, with a report", async (t) => {
-  const entry = (path, body, text) => ({
-    startedDateTime: "2027-01-02T15:00:00.000Z",
-    time: 12,
-    request: {
-      method: body ? "POST" : "GET",
-      url: `http://127.0.0.1:9${path}`,
-      headers: [],
-      postData: body && { text: body },
-    },
-    response: { status: 200, headers: [{ name: "Content-Type", value: "application/json" }], content: { text } },
-  });
-  const message = { messageId: "m1", role: "ROLE_USER", parts: [{ text: "Name a flower" }] };
-  const entries = [
-    entry("/menu.json", undefined, "[]"),
-    entry(
-      "/",
-      JSON.stringify({ method: "SendMessage", params: { message } }),
-      envelope({ task: task("COMPLETED", "Tulip") }),
-    ),
-  ];
-  const app = await windowFor(t, { args: [scratchFile("browser.har", JSON.stringify({ log: { entries } }))] });
+  const url = "http://127.0.0.1:9/";
+  const har = harFile([
+    { method: "GET", url: `${url}menu.json`, reply: [] },
+    { url, sent: sendRequest("Name a flower"), reply: envelope({ task: task("COMPLETED", "Tulip") }) },
+  ]);
+  const app = await windowFor(t, { args: [har] });
   await app.waitForText(".banner", "Imported 1 exchange into the library. Skipped 1 request that is not A2A.");
   await app.waitForText(row("artifact"), "Tulip");
   await app.waitForText(".sidebar-recording", "Name a flower");

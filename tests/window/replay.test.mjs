@@ -6,7 +6,7 @@ import { startReferenceAgent } from "../support/agents.mjs";
 import { startMockAgent } from "../support/mock-agent.mjs";
 import { button, Key, labelled } from "../support/window.mjs";
 import { CONVERSATION, composerText, MESSAGE, row, send, taskIn, windowWithAgent } from "../support/workbench.mjs";
-import { choose, DIALOG, gone, submitDialog } from "./controls.mjs";
+import { choose, DIALOG, FRAME, gone, submitDialog } from "./controls.mjs";
 import { askAndAnswer, LIVE, livePosition, POSITION, position, REWOUND, travel } from "./replaying.mjs";
 
 const NEXT_STATE = Key.shift + Key.right + Key.release;
@@ -31,7 +31,7 @@ test("scrubbing back shows the question before its answer", async (t) => {
     await app.find(POSITION),
     await app.find('.lane [aria-label^="input required"]'),
   );
-  const window = await app.xdotool("search", "--onlyvisible", "--name", "^A2A Lens$");
+  const window = await app.windowId();
   await app.xdotool("mousemove", "--window", window, end, y, "mousedown", 1);
   await app.xdotool("mousemove", "--window", window, x, y, "mouseup", 1);
 
@@ -53,7 +53,7 @@ test("keys step by event and by state change, but not while typing", async (t) =
   await app.waitForText(CONVERSATION, "Nothing had been sent yet");
   const card = await travel(app, Key.right);
   const request = await travel(app, Key.right);
-  await app.waitForText(labelled("Frame"), "SendStreamingMessage");
+  await app.waitForText(FRAME, "SendStreamingMessage");
   assert.ok(request > card + 1, "the frame that ends the card's exchange is no event");
   assert.equal(await travel(app, Key.left), card);
 

@@ -6,7 +6,7 @@ import { after, before, test } from "node:test";
 import { dropFile } from "../support/drag.mjs";
 import { startScriptedAgent, task } from "../support/scripted-agent.mjs";
 import { button, labelled, openWindow } from "../support/window.mjs";
-import { decodedImage, row, saveAs, send, tile } from "../support/workbench.mjs";
+import { decodedImage, newConversation, row, saveAs, send, tile } from "../support/workbench.mjs";
 import { DIALOG, gone, runCommand } from "./controls.mjs";
 import { startFresh, withPicture } from "./showing.mjs";
 
@@ -70,8 +70,7 @@ test("an export shows its progress, and the saved recording opens when it is dro
   await app.waitForText(".progress", "Saving the recording");
   await saveAs(app, path);
   await gone(app, ".progress");
-  await app.click(button("New conversation"));
-  await gone(app, "[data-row]");
+  await newConversation(app);
 
   await dropFile(app, path, () => app.waitForText(".drop-to-open", "Drop to open"));
   await app.waitForText(tile("hex"), "huge.png");
@@ -104,8 +103,7 @@ async function stopWaitingFor(work) {
 }
 
 test("a file that is given up on does not take the window when it comes", async () => {
-  await app.click(button("New conversation"));
-  await gone(app, "[data-row]");
+  await newConversation(app);
   const release = await slowDown("open_file");
   await dropFile(app, join(app.home, "from a colleague.a2alens"), () => app.find(".drop-to-open"));
   await stopWaitingFor("Opening from a colleague.a2alens");

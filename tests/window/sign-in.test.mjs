@@ -1,20 +1,21 @@
 // Signing in from the window, with a real provider, real TLS and a real keychain.
 
 import assert from "node:assert/strict";
-import { mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { startReferenceAgent } from "../support/agents.mjs";
+import { stubBrowser } from "../support/browser.mjs";
 import { makeCertificates } from "../support/certificates.mjs";
 import { NO_KEYCHAIN, startKeychain } from "../support/keychain.mjs";
 import { demands, startProtectedAgent } from "../support/protected-agent.mjs";
 import { APP, playUser, SCOPE, SERVICE, startProvider } from "../support/provider.mjs";
 import { IDS, legacyCard, scriptedAgent, status, task } from "../support/scripted-agent.mjs";
+import { during } from "../support/servers.mjs";
 import { waitFor } from "../support/wait.mjs";
 import { button, labelled } from "../support/window.mjs";
-import { enterAddress, pickFile, row, send, windowFor } from "../support/workbench.mjs";
-import { choose, DIALOG, gone, lastRequest, PANE, submitDialog } from "./controls.mjs";
+import { echo, enterAddress, pickFile, row, send, windowFor } from "../support/workbench.mjs";
+import { choose, DIALOG, gone, lastRequest, PANE, SUBMIT, submitDialog } from "./controls.mjs";
 
 const CANARY = {
   key: "canary-key-51c9e0",
@@ -22,30 +23,10 @@ const CANARY = {
   password: "canary-password-09fd3e",
   token: "canary-token-e6a812",
 };
-const SUBMIT = `${DIALOG} [type="submit"]:enabled`;
 const NOTICE = ".notice-success";
 
 const field = (label) => `${DIALOG} ${labelled(label)}`;
 const property = async (app, target, name) => app.run((element, name) => element[name], await app.find(target), name);
-
-/** Stands in for the system's browser. `nextUrl` waits for one to be opened. */
-async function stubBrowser(t) {
-  const folder = await mkdtemp(join(tmpdir(), "a2a-lens-browser-"));
-  t.after(() => rm(folder, { recursive: true }));
-  await writeFile(join(folder, "xdg-open"), '#!/bin/sh\nprintf "%s\\n" "$1" >> "$0.log"\n', { mode: 0o755 });
-  let seen = 0;
-  const opened = async () => (await readFile(join(folder, "xdg-open.log"), "utf8")).split("\n")[seen];
-  return {
-    env: { PATH: `${folder}:${process.env.PATH}` },
-    nextUrl: () => waitFor("the browser", opened).finally(() => seen++),
-  };
-}
-
-async function until(t, starting) {
-  const started = await starting;
-  t.after(started.stop);
-  return started;
-}
 
 async function visit(app, url) {
   await enterAddress(app, url);
@@ -53,11 +34,6 @@ async function visit(app, url) {
     "the connection",
     () => !document.querySelector(".address-field").textContent.includes("connecting"),
   );
-}
-
-async function echoes(app, text) {
-  await send(app, `echo ${text}`);
-  await app.waitForText(row("artifact"), text);
 }
 
 /** The home holds the webview's folders too. Its local storage is in UTF-16. */
@@ -75,13 +51,10 @@ async function assertInNoFile(app, secrets) {
 }
 
 test("signing in with no keychain", async (t) => {
-  const [agent, provider, browser] = await Promise.all([
-    until(t, startReferenceAgent("js-1.0")),
-    until(t, startProvider()),
-    stubBrowser(t),
-  ]);
+  const browser = stubBrowser();
+  const [agent, provider] = await Promise.all([during(t, startReferenceAgent("js-1.0")), during(t, startProvider())]);
   const app = await windowFor(t, { env: { ...NO_KEYCHAIN, ...browser.env } });
-  const guard = (demand, options) => until(t, startProtectedAgent(agent, demand, options));
+  const guard = (demand, options) => during(t, startProtectedAgent(agent, demand, options));
   const tls = makeCertificates();
   const withPassword = await guard(demands.basic("ada", CANARY.password));
 
@@ -124,7 +97,7 @@ test("signing in with no keychain", async (t) => {
     await app.click(button("Signed in"));
     assert.doesNotMatch(await property(app, field("Key"), "value"), /canary/);
     await submitDialog(app, {});
-    await echoes(app, "still signed in");
+    await echo(app, "still signed in");
     await app.click(button("Signed in"));
     await app.click(button("Sign out"));
     await gone(app, labelled("Signed in"));
@@ -192,7 +165,7 @@ test("signing in with no keychain", async (t) => {
     await app.click(SUBMIT);
     await playUser(await browser.nextUrl());
     await gone(app, DIALOG);
-    await echoes(app, "by the browser");
+    await echo(app, "by the browser");
     assert.equal(provider.grants.at(-1), "authorization_code");
   });
 
@@ -256,7 +229,7 @@ test("signing in with no keychain", async (t) => {
     assert.deepEqual(guarded.requests, []);
     await app.click(button("Certificates…"));
     await submitDialog(app, { "Client certificate": tls.client.certFile, "Client key": tls.client.keyFile });
-    await echoes(app, "mutually");
+    await echo(app, "mutually");
     await lastRequest(app, "Headers", /client certificate: \w+/);
   });
 
@@ -276,7 +249,7 @@ test("signing in with no keychain", async (t) => {
       "Client certificate": tls.client.certFile,
       "Client key": tls.client.keyFile,
     });
-    await echoes(app, "with both");
+    await echo(app, "with both");
     await lastRequest(app, "Headers", /Fingerprints(?=.*authorization: \w+)(?=.*client certificate: \w+)/);
   });
 
@@ -308,8 +281,8 @@ test("signing in with no keychain", async (t) => {
 });
 
 test("a keychain keeps secrets over a restart, until the user signs out", async (t) => {
-  const [agent, keychain] = await Promise.all([until(t, startReferenceAgent("js-1.0")), startKeychain()]);
-  const guarded = await until(t, startProtectedAgent(agent, demands.bearer(CANARY.token)));
+  const [agent, keychain] = await Promise.all([during(t, startReferenceAgent("js-1.0")), startKeychain()]);
+  const guarded = await during(t, startProtectedAgent(agent, demands.bearer(CANARY.token)));
   const app = await windowFor(t, { args: [guarded.url], env: keychain.env });
   // After the window, which would not outlive its session bus.
   t.after(keychain.stop);
@@ -320,7 +293,7 @@ test("a keychain keeps secrets over a restart, until the user signs out", async 
 
   await app.restart([guarded.url]);
   await app.waitForText(`${PANE} h1`, "Protected agent");
-  await echoes(app, "remembered");
+  await echo(app, "remembered");
   await assertInNoFile(app, [CANARY.token]);
   await app.click(button("Signed in"));
   await app.waitForText(DIALOG, "Secrets are in the keychain");

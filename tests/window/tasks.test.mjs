@@ -1,9 +1,9 @@
 // The Tasks tab shows what the agent holds, whoever started it.
 
 import assert from "node:assert/strict";
-import { randomUUID } from "node:crypto";
 import { test } from "node:test";
 import { startLoadAgent, startReferenceAgent } from "../support/agents.mjs";
+import { sendRequest } from "../support/scripted-agent.mjs";
 import { button, Key, labelled } from "../support/window.mjs";
 import { CONVERSATION, row, send, taskIn, windowWithAgent } from "../support/workbench.mjs";
 import { choose, PANE } from "./controls.mjs";
@@ -12,11 +12,10 @@ const TITLES = ".listed-title";
 
 /** Starts a task as another client would, and returns it once it has ended. */
 async function startTask(agent, text) {
-  const message = { messageId: randomUUID(), role: "ROLE_USER", parts: [{ text }] };
   const response = await fetch(agent.url, {
     method: "POST",
     headers: { "content-type": "application/json", "a2a-version": "1.0" },
-    body: JSON.stringify({ jsonrpc: "2.0", id: 1, method: "SendMessage", params: { message } }),
+    body: sendRequest(text),
   });
   return (await response.json()).result.task;
 }

@@ -9,13 +9,12 @@ import { fenced } from "../support/fence.mjs";
 import { chunk, event, scriptedAgent, status, task } from "../support/scripted-agent.mjs";
 import { PATIENCE_MS, waitFor } from "../support/wait.mjs";
 import { button, Key, labelled } from "../support/window.mjs";
-import { enterAddress, row, send, taskIn, windowFor } from "../support/workbench.mjs";
-import { choose, DIALOG, gone, INTERFACE, PANE, submitDialog } from "./controls.mjs";
+import { connectTo, enterAddress, row, send, taskIn, windowFor } from "../support/workbench.mjs";
+import { choose, DIALOG, FRAME, gone, INTERFACE, PANE, submitDialog } from "./controls.mjs";
 
 const EXCHANGES = labelled("Exchanges");
 const FRAMES = labelled("Frames");
 const EXCHANGE = labelled("Exchange");
-const FRAME = labelled("Frame");
 const SEARCH = labelled("Search the wire");
 
 const rowsOf = (list) => `${list} [role="option"]`;
@@ -27,8 +26,7 @@ function counted(app, list, count) {
 }
 
 async function talkTo(app, url, name, text) {
-  await enterAddress(app, url);
-  await app.waitForText(".card-title h1", name);
+  await connectTo(app, url, name);
   await send(app, text);
 }
 

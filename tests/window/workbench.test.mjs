@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { startLoadAgent, startReferenceAgent } from "../support/agents.mjs";
+import { during } from "../support/servers.mjs";
 import { button, labelled } from "../support/window.mjs";
 import {
   CONVERSATION,
@@ -14,6 +15,7 @@ import {
   windowFor,
   windowWithAgent,
 } from "../support/workbench.mjs";
+import { FRAME } from "./controls.mjs";
 
 test("the demo asks a question, and any answer gives the report", async (t) => {
   const app = await windowFor(t);
@@ -37,19 +39,18 @@ test("selecting a row shows the frame that it came from", async (t) => {
   await app.find(taskIn("completed"));
 
   await app.click(`${row("artifact")} time`);
-  await app.waitForText(`${labelled("Frame")} [role="tree"]`, "artifactUpdate");
+  await app.waitForText(`${FRAME} [role="tree"]`, "artifactUpdate");
   await app.click(button("Raw"));
-  await app.waitForText(`${labelled("Frame")} pre`, /^data: \{"jsonrpc".*Hello\. END-OF-RUN/);
+  await app.waitForText(`${FRAME} pre`, /^data: \{"jsonrpc".*Hello\. END-OF-RUN/);
 
   await app.click(`${row("message")} time`);
-  const request = JSON.parse(await app.waitForText(`${labelled("Frame")} pre`, "SendStreamingMessage"));
+  const request = JSON.parse(await app.waitForText(`${FRAME} pre`, "SendStreamingMessage"));
   assert.equal(request.params.message.parts[0].text, "hello");
 });
 
 test("one agent answers while another is still working", async (t) => {
   const { app } = await windowWithAgent(t, startReferenceAgent("js-1.0"));
-  const other = await startLoadAgent("0.3");
-  t.after(other.stop);
+  const other = await during(t, startLoadAgent("0.3"));
   await send(app, "slow 300");
   await app.find(taskIn("working"));
 

@@ -74,7 +74,7 @@ function objects(version) {
   return { version, is1_0, is0_1, wrap, text, file, message, status, artifact, task, update, chunk, cardJson };
 }
 
-/** The last argument of each exchange overrides its fields: see har.mjs. */
+/** The last argument of each exchange overrides its fields: see support/har.mjs. */
 export function dialect(version) {
   const v = objects(version);
   const exchange = (base, { headers, context, ...rest } = {}) => ({

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { startProtectedAgent } from "../../support/protected-agent.mjs";
 import { SERVICE } from "../../support/provider.mjs";
+import { during } from "../../support/servers.mjs";
 
 export const HELLO = ["--text", "echo Tulip"];
 export const AS_SERVICE = [
@@ -15,11 +16,7 @@ export const AS_SERVICE = [
 ];
 
 /** Returns a function that guards `agent` for the length of a test. */
-export const guards = (agent) => async (t, demand, options) => {
-  const guard = await startProtectedAgent(agent, demand, options);
-  t.after(guard.stop);
-  return guard;
-};
+export const guards = (agent) => (t, demand, options) => during(t, startProtectedAgent(agent, demand, options));
 
 /** The result of sending `HELLO`. */
 export function assertEchoed({ code, stdout, stderr }) {
