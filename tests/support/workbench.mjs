@@ -106,13 +106,18 @@ export async function saveAs(app, path) {
   await app.waitForText('[role="status"]', `Saved ${path}`);
 }
 
-/** Answers GTK's open dialog. It loses keys as it opens and ignores Enter until it has looked the path up, so this retries. */
-export async function pickFile(app, path) {
-  const search = ["--onlyvisible", "--name", "^Open$"];
+/** GTK's dialog loses keys as it opens and ignores Enter until it has looked the path up, so this retries. */
+async function pick(app, title, path, ...keysFirst) {
+  const search = ["--onlyvisible", "--name", `^${title}$`];
   const dialog = await app.xdotool("search", "--sync", ...search);
   await waitFor("the dialog to close", async () => {
     if (!(await app.xdotool("search", ...search).catch(() => ""))) return true;
-    await app.xdotool("windowfocus", "--sync", dialog, "key", "ctrl+l", "ctrl+a", "type", path);
+    await app.xdotool("windowfocus", "--sync", dialog, "key", ...keysFirst, "ctrl+l", "ctrl+a", "type", path);
     await app.xdotool("sleep", 0.5, "key", "Return", "sleep", 0.5);
   });
 }
+
+export const pickFile = (app, path) => pick(app, "Open", path);
+
+/** The dialog takes no folder while it lists recent ones, so it is sent to `HOME` first. Give the window one of its own. */
+export const saveAllIn = (app, folder) => pick(app, "Save all parts in", folder, "alt+Home");
