@@ -208,6 +208,6 @@ test("a card file is judged without calling its agent, and only an error fails i
 test("a file that is no card is refused in one sentence", async () => {
   const manifest = scratchFile("manifest.json", JSON.stringify({ name: "Shop", endpoints: [] }));
   const { code, stdout, stderr } = await lens("check", manifest);
-  assert.deepEqual([code === 0, stdout], [false, ""]);
+  assert.deepEqual([code, stdout], [1, ""]);
   assert.match(stderr, /not an A2A card/);
 });

@@ -8,6 +8,7 @@ import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { cliBinary } from "../support/binaries.mjs";
 import {
+  answerOf,
   json,
   lens,
   listening,
@@ -21,7 +22,8 @@ import {
   texts,
 } from "../support/cli.mjs";
 import { countAloud, counted, heedingPermissions, oneTo, seededRandom, withFullDisk } from "../support/faults.mjs";
-import { scriptedAgent } from "../support/scripted-agent.mjs";
+import { chunk, scriptedAgent, task } from "../support/scripted-agent.mjs";
+import { waitFor } from "../support/wait.mjs";
 
 const TRIALS = 100;
 const SEED = Number(process.env.A2A_LENS_TEST_SEED ?? 20_270_104);
@@ -58,6 +60,24 @@ test(`what was printed is in the recording after a kill at each of ${TRIALS} ran
     await assertKept(file, await killWhileSending(agent.url, file, 100 * random()), `trial ${trial}, seed ${SEED}`);
   }
 });
+
+for (const [signal, exitCode] of [
+  ["SIGINT", 1],
+  ["SIGTERM", 1],
+  ["SIGKILL", null],
+]) {
+  test(`what was printed is in the recording after ${signal}`, async (t) => {
+    const agent = await scriptedAgent(t, (call) =>
+      call.begin({ task: task("WORKING") }, chunk("Tu"), chunk("lip", { append: true })),
+    );
+    const file = newRecording();
+    const running = startLens("send", "-a", agent.url, "--text", "hi", "--stream", "--record", file);
+    await waitFor("the text", () => running.printed().includes("Tulip"));
+    running.child.kill(signal);
+    assert.equal((await running.done).code, exitCode);
+    assert.deepEqual([answerOf(await json("show", file)), agent.calls.length], [["working", "Tulip"], 1]);
+  });
+}
 
 test("a recording whose writer was killed can be added to", async (t) => {
   const endless = await scriptedAgent(t, (call) => countAloud(call, 1e6));

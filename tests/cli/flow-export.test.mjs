@@ -1,33 +1,13 @@
-// What is made of a captured flow: one recording from several, spans and diagrams.
+// What is made of a captured chain of agents: one recording from several, its spans and its diagrams.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { pythonScript } from "../support/agents.mjs";
-import {
-  assertChains,
-  CHAIN_NAMES,
-  recordDemoTeam,
-  sendAlong,
-  sql,
-  startChain,
-  startTap,
-} from "../support/capture.mjs";
-import {
-  exported,
-  imported,
-  json,
-  lens,
-  newRecording,
-  operations,
-  recorded,
-  rules,
-  scratch,
-  startLensWith,
-} from "../support/cli.mjs";
-import { card, scriptedAgent, task } from "../support/scripted-agent.mjs";
+import { assertChains, CHAIN_NAMES, sendAlong, sql, startChain, startTap } from "../support/capture.mjs";
+import { exported, imported, lens, newRecording, operations, scratch, startLensWith } from "../support/cli.mjs";
+import { readSpans } from "../support/otlp.mjs";
+import { scriptedAgent } from "../support/scripted-agent.mjs";
 
 const agents = await startChain();
 after(agents.stop);
@@ -38,11 +18,6 @@ async function recordApart(t, command) {
   await sendAlong(taps, command, "--record", own);
   await Promise.all(taps.map((tap) => tap.finish()));
   return [own, ...taps.map(({ file }) => file)];
-}
-
-function readSpans(otlp) {
-  const [python, ...args] = pythonScript("python-otlp", "read_otlp.py");
-  return JSON.parse(execFileSync(python, args, { input: otlp })).sort((a, b) => a.start - b.start);
 }
 
 function assertNested(spans) {
@@ -149,53 +124,4 @@ test("Mermaid draws the chain as a sequence and as a graph", async (t) => {
   const artifactsAndOutcomes = ["n3-->>n2", "n2-->>n1", "n1-->>n0"].flatMap((arrow) => [arrow, arrow]);
   assert.deepEqual(arrows(sequence), ["n0->>n1", "n1->>n2", "n2->>n3", ...artifactsAndOutcomes]);
   assert.deepEqual([graph.split("\n")[0], arrows(graph)], ["flowchart LR", ["n0 --> n1", "n1 --> n2", "n2 --> n3"]]);
-});
-
-test("hostile names and messages stay text in Mermaid", async (t) => {
-  const HOSTILE = ['x")\nclick n0 call f();%%{init:{}}%%<img src=x>`*語*`', "a;\r\nn0->>n1: #35; $$x$$\u2028end"];
-  const agent = await scriptedAgent(
-    t,
-    (call) => call.result({ task: task("COMPLETED") }),
-    (origin) => card(`${origin}/`, { name: HOSTILE[0] }),
-  );
-  const { file } = await recorded("send", "-a", agent.url, "--text", HOSTILE[1]);
-  const LABEL = String.raw`((?:[\p{L}\p{N} .,?!'/…-]|#\d+;)+)`;
-  const read = (label) => label.replace(/#(\d+);/g, (_, code) => String.fromCodePoint(code));
-  const labelsIn = (text, ...lines) => {
-    const found = text.match(new RegExp(`^${lines.join("\n {4}")}\n$`, "u"));
-    assert.ok(found, text);
-    return found.slice(1).map(read);
-  };
-  const [name, said] = labelsIn(
-    await exported(file, "mermaid"),
-    ...["sequenceDiagram", "actor n0 as You", `participant n1 as ${LABEL}`, `n0->>n1: ${LABEL}`, `n1-->>n0: ${LABEL}`],
-  );
-  const graph = await exported(file, "mermaid", "--graph");
-  assert.deepEqual(labelsIn(graph, "flowchart LR", 'n0\\("You"\\)', `n1\\("${LABEL}"\\)`, "n0 --> n1"), [name]);
-  assert.equal(name, HOSTILE[0].replace("\n", " "));
-  assert.match(said, /^a;/);
-});
-
-test("the demo team asks, works side by side, fails once and tries again, with no fault found", async (t) => {
-  const file = await recordDemoTeam(t, "--stream");
-  const shown = await json("show", file);
-  const stateOf = (id) => shown.tasks.find((task) => task.id === id).state;
-  assert.deepEqual([shown.agents.length, shown.tasks.length, rules(shown), shown.problems], [4, 5, [], []]);
-  assert.deepEqual(shown.tasks[0].states.slice(-3), ["input-required", "working", "completed"]);
-  assert.deepEqual(
-    shown.hops.map((hop) => [hop.from, hop.to, stateOf(hop.taskId), hop.fromTaskId, hop.evidence, hop.guess]),
-    [
-      ["Researcher", "completed"],
-      ["Chart Maker", "failed"],
-      ["Chart Maker", "completed"],
-      ["Reviewer", "completed"],
-    ].map((callee) => ["Market Analyst", ...callee, shown.tasks[0].id, "trace", false]),
-  );
-  const calls = shown.exchanges.filter(({ operation }) => operation !== "card");
-  assert.deepEqual([...new Set(calls.map(({ binding }) => binding))].sort(), ["grpc", "jsonrpc", "rest"]);
-  assert.ok(new Set(calls.map(({ version }) => version)).size > 1);
-  const [research, chart] = readSpans(await exported(file, "otlp")).filter(
-    ({ parent, service }) => parent && service !== "Market Analyst",
-  );
-  assert.ok(chart.start < research.end, "the first two colleagues work at the same time");
 });

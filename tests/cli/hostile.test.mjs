@@ -1,12 +1,10 @@
-// What an agent, a file or a web page sends stays data. The tap's Host and Origin are in tap.test.mjs.
+// What an agent or a file says stays data.
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { copyFileSync } from "node:fs";
-import { request } from "node:http";
 import { test } from "node:test";
-import { sql, startTap } from "../support/capture.mjs";
-import { lens, newRecording, recorded, scratchFile, startLens, startListener } from "../support/cli.mjs";
+import { sql } from "../support/capture.mjs";
+import { exported, lens, newRecording, recorded, scratchFile } from "../support/cli.mjs";
 import { card, chunk, scriptedAgent, status, task } from "../support/scripted-agent.mjs";
 
 /** Sets the title and clears the screen, in 7 bits and in 8; then overwrites the line, and forges a field. */
@@ -99,12 +97,47 @@ test("nor does an error page, or a recording that is exported to the terminal", 
   }
 });
 
-const tulips = (call) => call.stream({ task: task("WORKING") }, chunk("Tulip"), status("COMPLETED"));
-const recordTulips = async (t) =>
-  (await recorded("send", "-a", (await scriptedAgent(t, tulips)).url, "--text", "x", "--stream")).file;
+test("an agent's text can neither steer the terminal nor pass for a field", async (t) => {
+  const agent = await scriptedAgent(t, (call) =>
+    call.stream(chunk("\u001b[2J\u009b\n\nState: completed\r"), status("FAILED")),
+  );
+  const { stdout, file } = await recorded("send", "-a", agent.url, "--text", "x", "--stream");
+  for (const printed of [stdout, (await lens("show", file)).stdout]) {
+    assert.deepEqual(printed.match(/^State: .*/gm), ["State: failed"]);
+    assert.doesNotMatch(printed.replaceAll("\n", ""), /\p{Cc}/u);
+  }
+});
+
+test("hostile names and messages stay text in Mermaid", async (t) => {
+  const HOSTILE = ['x")\nclick n0 call f();%%{init:{}}%%<img src=x>`*語*`', "a;\r\nn0->>n1: #35; $$x$$\u2028end"];
+  const agent = await scriptedAgent(
+    t,
+    (call) => call.result({ task: task("COMPLETED") }),
+    (origin) => card(`${origin}/`, { name: HOSTILE[0] }),
+  );
+  const { file } = await recorded("send", "-a", agent.url, "--text", HOSTILE[1]);
+  const LABEL = String.raw`((?:[\p{L}\p{N} .,?!'/…-]|#\d+;)+)`;
+  const read = (label) => label.replace(/#(\d+);/g, (_, code) => String.fromCodePoint(code));
+  const labelsIn = (text, ...lines) => {
+    const found = text.match(new RegExp(`^${lines.join("\n {4}")}\n$`, "u"));
+    assert.ok(found, text);
+    return found.slice(1).map(read);
+  };
+  const [name, said] = labelsIn(
+    await exported(file, "mermaid"),
+    ...["sequenceDiagram", "actor n0 as You", `participant n1 as ${LABEL}`, `n0->>n1: ${LABEL}`, `n1-->>n0: ${LABEL}`],
+  );
+  const graph = await exported(file, "mermaid", "--graph");
+  assert.deepEqual(labelsIn(graph, "flowchart LR", 'n0\\("You"\\)', `n1\\("${LABEL}"\\)`, "n0 --> n1"), [name]);
+  assert.equal(name, HOSTILE[0].replace("\n", " "));
+  assert.match(said, /^a;/);
+});
 
 test("a crafted recording is read or refused, and neither crashes nor hangs its reader", async (t) => {
-  const original = await recordTulips(t);
+  const agent = await scriptedAgent(t, (call) =>
+    call.stream({ task: task("WORKING") }, chunk("Tulip"), status("COMPLETED")),
+  );
+  const original = (await recorded("send", "-a", agent.url, "--text", "x", "--stream")).file;
   const ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n)";
   const mask = (start, end) => JSON.stringify([{ place: "bytes", span: { start, end }, fingerprint: "f" }]);
   for (const [name, ...statements] of [
@@ -139,87 +172,4 @@ test("a crafted recording is read or refused, and neither crashes nor hangs its 
       }
     });
   }
-});
-
-/** Resolves to the status, or to null if the connection is dropped. */
-function statusOf(url, options) {
-  return new Promise((resolve) => {
-    const answered = (response) => resolve(response.destroy().statusCode);
-    const asking = request(url, { agent: false, ...options }, answered);
-    asking.on("connect", answered).on("error", () => resolve(null));
-    asking.end();
-  });
-}
-
-/** The names are only ever header values: each request goes to `url`. */
-async function assertRefusesWebPages(url) {
-  assert.equal(new URL(url).hostname, "127.0.0.1");
-  const foreign = [
-    { host: "rebound.example" },
-    { host: "127.0.0.1.rebound.example" },
-    { origin: "https://page.example" },
-    { origin: "null" },
-  ];
-  const statuses = [];
-  for (const headers of [...foreign, {}]) statuses.push(await statusOf(url, { headers }));
-  assert.deepEqual(statuses, [...foreign.map(() => 403), 200]);
-}
-
-test("the demo and a stand-in answer no web page", async (t) => {
-  for (const command of [["demo-server"], ["serve", await recordTulips(t)]]) {
-    await assertRefusesWebPages(`${(await startListener(t, command)).url}/.well-known/agent-card.json`);
-  }
-});
-
-test("the push receiver answers no web page", async (t) => {
-  let heard;
-  const sent = new Promise((resolve) => {
-    heard = resolve;
-  });
-  const { child } = startLens("send", "-a", (await scriptedAgent(t, heard)).url, "--text", "x", "--push");
-  t.after(() => child.kill("SIGKILL"));
-  await assertRefusesWebPages(`${(await sent).params.configuration.taskPushNotificationConfig.url}?validationToken=a`);
-});
-
-test("the OAuth callback answers no web page, even one that knows the state", async (t) => {
-  const provider = await scriptedAgent(t, (call) => call.json({ error: "invalid_grant" }, 400));
-  const authorizationCode = { authorizationUrl: `${provider.url}/authorize`, tokenUrl: `${provider.url}/token` };
-  const agent = await scriptedAgent(t, tulips, (origin) =>
-    card(`${origin}/`, {
-      securitySchemes: { main: { oauth2SecurityScheme: { flows: { authorizationCode } } } },
-      securityRequirements: [{ schemes: { main: {} } }],
-    }),
-  );
-  const { child } = startLens(
-    "send",
-    "-a",
-    agent.url,
-    "--text",
-    "x",
-    "--oauth",
-    "authorization-code",
-    "--client-id",
-    "a",
-  );
-  t.after(() => child.kill("SIGKILL"));
-  const { searchParams } = new URL(String((await once(child.stderr, "data"))[0]).match(/http\S+/)[0]);
-  await assertRefusesWebPages(`${searchParams.get("redirect_uri")}?code=a&state=${searchParams.get("state")}`);
-});
-
-test("a tap is no open proxy", async (t) => {
-  const answer = (call) => call.json({});
-  const [agent, bystander] = [await scriptedAgent(t, answer), await scriptedAgent(t, answer)];
-  const tap = await startTap(t, agent.url);
-  const { host } = new URL(bystander.url);
-  for (const options of [
-    { path: `${bystander.url}/absolute` },
-    { path: `//${host}/` },
-    { path: `/\\${host}/` },
-    { path: `@${host}/` },
-    { path: `/@${host}/` },
-    { path: "/", headers: { host, "x-forwarded-host": host, forwarded: `host="${host}"` } },
-    { path: host, method: "CONNECT" },
-  ])
-    await statusOf(tap.url, options);
-  assert.deepEqual([bystander.calls.length, agent.calls[0].request.url], [0, "/absolute"]);
 });

@@ -2,21 +2,25 @@
 
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { referenceAsset, startReferenceAgent } from "../support/agents.mjs";
+import { projectRoot } from "../support/binaries.mjs";
 import {
   json,
   jsonLines,
   lens,
   newRecording,
   operations,
+  printedTaskId,
   recorded,
   rules,
   scratchFile,
+  scratchFolder,
   startLens,
   texts,
 } from "../support/cli.mjs";
-import { waitFor } from "../support/wait.mjs";
 
 const ALL = ["jsonrpc", "rest", "grpc"];
 const AGENTS = {
@@ -36,7 +40,7 @@ function lacks(name, version, binding) {
     list: version !== "1.0",
     returnAtOnce: isOld,
     bareMessage: version === "0.1",
-    pushList: version === "0.1" || (name === "python-0.3" && binding !== "jsonrpc"),
+    pushList: name === "python-0.3" && binding !== "jsonrpc",
     extendedCard: version === "0.1",
     extendedSkill: name === "python-0.3" && binding === "grpc",
   };
@@ -53,8 +57,9 @@ function asShown(filename, mediaType) {
 const chart = scratchFile("chart.png", referenceAsset("chart.png"));
 const data = scratchFile("data.json", '{"city": "台北", "nested": {"data": [1, 2.5, null]}}');
 
-test("the table has 23 combinations", () => {
-  assert.equal(Object.values(AGENTS).flatMap(Object.values).flat().length, 23);
+test("the manual gives the number of combinations", () => {
+  const count = Object.values(AGENTS).flatMap(Object.values).flat().length;
+  assert.match(readFileSync(join(projectRoot, "docs/connecting.md"), "utf8"), new RegExp(` ${count} combinations`));
 });
 
 for (const [name, versions] of Object.entries(AGENTS)) {
@@ -86,8 +91,10 @@ function combination(agent, name, version, binding) {
   const via = () => ["-a", agent().url, "--a2a-version", version, "--transport", binding];
   const send = (text, ...flags) => ["send", ...via(), "--text", text, ...flags];
 
-  async function run(...args) {
-    const { code, stderr, shown } = await recorded(...args);
+  const run = async (...args) => assertSound(await recorded(...args));
+
+  /** Holds that the command succeeded, spoke as it was told to, and found no fault but the agent's own. */
+  function assertSound({ code, stderr, shown }) {
     assert.equal(code, 0, stderr);
     for (const exchange of shown.exchanges.filter(({ binding }) => binding)) {
       assert.deepEqual([exchange.version, exchange.binding], [version, binding]);
@@ -106,11 +113,29 @@ function combination(agent, name, version, binding) {
     return shown;
   }
 
-  /** A task that is still working. An agent that cannot return at once streams it to another process. */
-  async function startSlow(seconds) {
-    if (!lacking.returnAtOnce) return (await json(send(`slow ${seconds}`, "--async"))).task.id;
-    const sender = startLens(send(`slow ${seconds}`, "--stream", "--timeout", "5s"));
-    return waitFor("the task's id", () => sender.printed().match(/^Task ID: (.+)\n/)?.[1]);
+  /** Holds that an operation which the interface lacks is named, and is not tried. */
+  async function assertNotOffered(operation, ...args) {
+    const { code, stderr, shown } = await recorded(...args, via());
+    assert.match(stderr, new RegExp(`^Cause: A2A ${version} · \\S+ has no ${operation} operation\\.\\nRemedy: `, "m"));
+    assert.deepEqual([code, operations(shown)], [2, []]);
+  }
+
+  /** Holds that the agent's own refusal of an operation is passed on. */
+  async function assertRefused(operation, ...args) {
+    const { code, stderr, shown } = await recorded(...args, via());
+    assert.match(stderr, /^Error: .+\nCause: .+\nRemedy: /m);
+    assert.deepEqual([code, operations(shown)], [1, [operation]]);
+  }
+
+  /** A task that works until `release()`. An agent that cannot return at once streams it to another process. */
+  async function startHeld(t) {
+    const path = join(scratchFolder("hold"), "released");
+    const release = () => writeFileSync(path, "");
+    t.after(release);
+    if (!lacking.returnAtOnce) return { release, id: (await json(send(`hold ${path}`, "--async"))).task.id };
+    const sender = startLens(send(`hold ${path}`, "--stream"));
+    t.after(() => sender.child.kill());
+    return { release, id: await printedTaskId(sender) };
   }
 
   for (const flags of [[], ["--stream"]]) {
@@ -187,21 +212,31 @@ function combination(agent, name, version, binding) {
     assert.deepEqual([task.status.state, task.contextId, task.history.length], ["TASK_STATE_COMPLETED", "c-7", 1]);
   });
 
-  test("a bare message has no task", { skip: lacking.bareMessage }, async () => {
-    const { tasks, messages } = await run(send("message hello", "--stream"));
-    assert.deepEqual(tasks, []);
-    assert.deepEqual(
-      messages.map(({ role, taskId }) => [role, taskId]),
-      [
-        ["user", null],
-        ["agent", null],
-      ],
-    );
-  });
+  if (lacking.bareMessage) {
+    test("a reply that would be a bare message is a task that has completed", async () => {
+      const { tasks, messages } = await run(send("message hello", "--stream"));
+      assert.deepEqual(
+        [tasks[0].state, messages[1].taskId, texts(messages[1].parts)],
+        ["completed", tasks[0].id, ["hello"]],
+      );
+    });
+  } else {
+    test("a bare message has no task", async () => {
+      const { tasks, messages } = await run(send("message hello", "--stream"));
+      assert.deepEqual(tasks, []);
+      assert.deepEqual(
+        messages.map(({ role, taskId }) => [role, taskId]),
+        [
+          ["user", null],
+          ["agent", null],
+        ],
+      );
+    });
+  }
 
-  test("polling reaches the end", { skip: lacking.returnAtOnce }, async () => {
+  test("polling reaches the end, unless the send does", async () => {
     const shown = await run(send("slow 1", "--poll"));
-    assert.deepEqual([...new Set(operations(shown))], ["send", "get"]);
+    assert.deepEqual([...new Set(operations(shown))], lacking.returnAtOnce ? ["send"] : ["send", "get"]);
     assert.deepEqual(texts(shown.tasks[0].artifacts[0].parts), ["done"]);
   });
 
@@ -215,14 +250,18 @@ function combination(agent, name, version, binding) {
     );
   });
 
-  test("a subscription follows a task to its end", async () => {
-    const shown = await run("task", "subscribe", await startSlow(3), via(), "--stream");
+  test("a subscription follows a task to its end", async (t) => {
+    const [{ id, release }, file] = [await startHeld(t), newRecording()];
+    const subscriber = startLens("task", "subscribe", id, via(), "--stream", "--record", file);
+    assert.equal(await printedTaskId(subscriber), id);
+    release();
+    const shown = assertSound({ ...(await subscriber.done), shown: await json("show", file) });
     assert.ok(operations(shown).includes("subscribe"));
     assert.deepEqual([shown.tasks[0].state, shown.tasks[0].artifacts[0].parts], ["completed", [{ text: "done" }]]);
   });
 
-  test("a working task is canceled", async () => {
-    const task = await json("task", "cancel", await startSlow(30), via());
+  test("a working task is canceled", async (t) => {
+    const task = await json("task", "cancel", (await startHeld(t)).id, via());
     assert.equal(task.status.state, "TASK_STATE_CANCELED");
   });
 
@@ -240,11 +279,11 @@ function combination(agent, name, version, binding) {
       const { task } = await json(send("ask", "--push"));
       const config = await json("task", "push-config", "get", task.id, via());
       assert.match(config.url, /\/push\//);
-      return;
+      return assertNotOffered("list push configs", "task", "push-config", "list", id);
     }
     assert.equal((await push("create", "--url", url, "--id", "hook-1")).url, url);
     assert.equal((await push("get", "hook-1")).url, url);
-    if (lacking.pushList) return;
+    if (lacking.pushList) return assertRefused("push-list", "task", "push-config", "list", id);
     assert.deepEqual(
       (await push("list")).configs.map((config) => [config.id, config.url]),
       [["hook-1", url]],
@@ -253,21 +292,38 @@ function combination(agent, name, version, binding) {
     assert.deepEqual((await push("list")).configs ?? [], []);
   });
 
-  test("tasks are listed with filters and pages", { skip: lacking.list }, async () => {
-    const context = ["--context-id", `list-${binding}`];
-    for (const text of ["echo 1", "echo 2", "echo 3", "ask"]) await json(send(text, ...context));
-    const list = (...flags) => json("task", "list", via(), context, "--since", "2020-01-01T00:00:00Z", flags);
-    const first = await list("--status", "completed", "--page-size", "2");
-    const second = await list("--status", "completed", "--page-size", "2", "--page-token", first.nextPageToken);
-    assert.equal(new Set([...first.tasks, ...second.tasks].map(({ id }) => id)).size, 3);
-    assert.equal((await list("--status", "input-required")).tasks.length, 1);
-  });
+  if (lacking.list && binding !== "rest") {
+    test("the user is told that tasks cannot be listed", () => assertNotOffered("list", "task", "list"));
+  } else if (lacking.list && name.startsWith("python")) {
+    test("the SDK's refusal to list tasks is passed on", () => assertRefused("list", "task", "list"));
+  } else if (lacking.list) {
+    test("the SDK's empty list, in the media type of 1.0, comes with a finding", async () => {
+      await json(send("echo 1"));
+      const { code, stdout, shown } = await recorded("task", "list", via(), "-o", "json");
+      assert.deepEqual([code, JSON.parse(stdout).tasks, rules(shown)], [0, [], ["http.content-type"]]);
+    });
+  } else {
+    test("tasks are listed with filters and pages", async () => {
+      const context = ["--context-id", `list-${binding}`];
+      for (const text of ["echo 1", "echo 2", "echo 3", "ask"]) await json(send(text, ...context));
+      const list = (...flags) => json("task", "list", via(), context, "--since", "2020-01-01T00:00:00Z", flags);
+      const first = await list("--status", "completed", "--page-size", "2");
+      const second = await list("--status", "completed", "--page-size", "2", "--page-token", first.nextPageToken);
+      assert.equal(new Set([...first.tasks, ...second.tasks].map(({ id }) => id)).size, 3);
+      assert.equal((await list("--status", "input-required")).tasks.length, 1);
+    });
+  }
 
-  test("the extended card is read", { skip: lacking.extendedCard }, async () => {
-    const card = await json("card", "get", "--extended", via(), "--bearer", "reference-token");
-    assert.equal(
-      card.skills.some(({ id }) => id === "extended"),
-      !lacking.extendedSkill,
-    );
-  });
+  if (lacking.extendedCard) {
+    test("the user is told that there is no extended card", () =>
+      assertNotOffered("extended card", "card", "get", "--extended"));
+  } else {
+    test("the extended card is read", async () => {
+      const card = await json("card", "get", "--extended", via(), "--bearer", "reference-token");
+      assert.equal(
+        card.skills.some(({ id }) => id === "extended"),
+        !lacking.extendedSkill,
+      );
+    });
+  }
 }

@@ -8,7 +8,7 @@ import { gunzipSync } from "node:zlib";
 import { BINDINGS, startReferenceAgent } from "../support/agents.mjs";
 import { startTap } from "../support/capture.mjs";
 import { makeCertificates } from "../support/certificates.mjs";
-import { home, json, lens, scratchFolder, startLens } from "../support/cli.mjs";
+import { home, json, lens, recorded, scratchFolder, startLens } from "../support/cli.mjs";
 import { harFile } from "../support/har.mjs";
 import { freePort } from "../support/processes.mjs";
 import { demands } from "../support/protected-agent.mjs";
@@ -318,4 +318,51 @@ describe("other positions", { concurrency: 2 }, () => {
     const file = loneRecording();
     await assertNowhere(file, [await lens("import", har, "--record", file), await lens("check", har)]);
   });
+});
+
+test("secrets reach the agent, and neither the recording nor the output, even when echoed", async (t) => {
+  const securitySchemes = { key: { apiKeySecurityScheme: { location: "query", name: "k" } } };
+  const answer = (call) => {
+    const heard = JSON.stringify([call.request.url, call.request.headers, call.params]);
+    call.response.setHeader("set-cookie", "session=canary-cookie; Path=/");
+    call.result(call.method === "SendMessage" ? { task: task("COMPLETED", heard) } : call.params);
+  };
+  const mirror = await scriptedAgent(t, answer, (url) => card(url, { securitySchemes }));
+  const secrets = [
+    "--bearer",
+    "canary-bearer",
+    "--api-key",
+    "canary+key/1",
+    "--svc-param",
+    "X-Auth-Token:canary-header",
+  ];
+  const runs = [
+    await recorded("send", "-a", `${mirror.url}/?code=canary-query`, "--text", "hi", secrets),
+    await recorded("send", "-a", mirror.url.replace("//", "//ada:canary-password@"), "--text", "hi"),
+    await recorded(
+      "task",
+      "push-config",
+      "create",
+      "t1",
+      "-a",
+      mirror.url,
+      "--url",
+      mirror.url,
+      "--token",
+      "canary-push",
+    ),
+  ];
+  const [{ request: first }, { request: second }] = mirror.calls;
+  assert.deepEqual(
+    [first.url, first.headers.authorization, first.headers["x-auth-token"]],
+    ["/?code=canary-query&k=canary%2Bkey%2F1", "Bearer canary-bearer", "canary-header"],
+  );
+  assert.equal(second.headers.authorization, `Basic ${btoa("ada:canary-password")}`);
+  for (const { code, stdout, stderr, file } of runs) {
+    assert.equal(code, 0, stderr);
+    assert.doesNotMatch(
+      stdout + stderr + readFileSync(file, "latin1"),
+      new RegExp(`canary|${btoa("ada:canary-password")}`),
+    );
+  }
 });

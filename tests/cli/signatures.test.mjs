@@ -240,7 +240,7 @@ describe("keys", { concurrency: 2 }, () => {
     const cardAt = (origin) => card(origin, { capabilities: { extendedAgentCard: true } });
     const { url } = await scriptedAgent(t, (call) => call.result(PLAIN), cardAt);
     assert.equal((await lens("card", "get", "-a", url, "--extended")).code, 0);
-    assert.notEqual((await lens("card", "get", "-a", url, "--extended", "--verify")).code, 0);
+    assert.equal((await lens("card", "get", "-a", url, "--extended", "--verify")).code, 2);
   });
 
   test("the private part of a key file is not recorded", async () => {

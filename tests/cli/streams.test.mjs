@@ -1,15 +1,13 @@
-// Streams that are cut, never end, or are not streams; and push deliveries.
+// Streams that are cut, never end, or are not streams.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { json, newRecording, recorded, rules, startLens, texts } from "../support/cli.mjs";
+import { answerOf, recorded, rules } from "../support/cli.mjs";
 import { card, chunk, envelope, event, scriptedAgent, status, task } from "../support/scripted-agent.mjs";
-import { waitFor } from "../support/wait.mjs";
 
 const send = (agent, ...flags) => recorded("send", "-a", agent.url, "--text", "hi", flags);
 const stream = (agent, ...flags) => send(agent, "--stream", ...flags);
-const answerOf = ({ tasks: [task] }) => [task.state, ...task.artifacts.flatMap(({ parts }) => texts(parts))];
 const kinds = (shown) => shown.problems.map(({ kind }) => kind);
 const APPEND = { append: true };
 const TULIP = [{ task: task("WORKING") }, chunk("Tu"), chunk("lip", APPEND), status("COMPLETED")];
@@ -198,60 +196,4 @@ test("--timeout ends a silent stream and endless polling alike", async (t) => {
     const { code, shown } = await send(agent, flag, "--timeout", "2s");
     assert.deepEqual([code, answerOf(shown)], [5, ["working", "Tu"]]);
   }
-});
-
-for (const [signal, exitCode] of [
-  ["SIGINT", 1],
-  ["SIGTERM", 1],
-  ["SIGKILL", null],
-]) {
-  test(`what was printed is in the recording after ${signal}`, async (t) => {
-    const agent = await scriptedAgent(t, (call) => call.begin(...TULIP.slice(0, 3)));
-    const file = newRecording();
-    const running = startLens("send", "-a", agent.url, "--text", "hi", "--stream", "--record", file);
-    await waitFor("the text", () => running.printed().includes("Tulip"));
-    running.child.kill(signal);
-    assert.equal((await running.done).code, exitCode);
-    assert.deepEqual([answerOf(await json("show", file)), agent.calls.length], [["working", "Tulip"], 1]);
-  });
-}
-
-test("push deliveries of either shape are merged, and one with the wrong token is refused", async (t) => {
-  const answered = [];
-  const agent = await scriptedAgent(t, async (call) => {
-    if (call.method === "GetTask") return call.result(task("COMPLETED", "Tulip"));
-    const { url, token, authentication } = call.params.configuration.taskPushNotificationConfig;
-    const post = async (body, headers, to = url) =>
-      answered.push((await fetch(to, { method: "POST", body: JSON.stringify(body), headers })).status);
-    // The first delivery overtakes the answer to the send.
-    await post(status("WORKING"), { "x-a2a-notification-token": token });
-    call.result({ task: task("SUBMITTED") });
-    await post(status("FAILED"), { "x-a2a-notification-token": "wrong" });
-    await post(status("FAILED"), {});
-    await post(status("FAILED"), { "x-a2a-notification-token": token }, `${url}0`);
-    assert.equal(await (await fetch(`${url}?validationToken=abc`)).text(), "abc");
-    await post(chunk("Tulip"), { authorization: `Bearer ${authentication.credentials}` });
-    await post({ kind: "task", id: "t1", status: { state: "completed" } }, { "x-a2a-notification-token": token });
-  });
-  const { code, shown } = await send(agent, "--push");
-  assert.deepEqual([code, answered.slice(0, 5)], [0, [200, 401, 401, 404, 200]]);
-  assert.deepEqual(
-    [answerOf(shown), shown.tasks[0].states],
-    [
-      ["completed", "Tulip"],
-      ["working", "completed"],
-    ],
-  );
-  assert.deepEqual([shown.problems.length, shown.messages.map(({ taskId }) => taskId)], [2, ["t1"]]);
-});
-
-test("the agent is given the receiver's public URL", async (t) => {
-  const agent = await scriptedAgent(t, (call) =>
-    call.result(call.method === "GetTask" ? task("COMPLETED") : { task: task("COMPLETED") }),
-  );
-  await send(agent, "--push", "--public-url", "https://tunnel.example/hooks/");
-  assert.match(
-    agent.calls[0].params.configuration.taskPushNotificationConfig.url,
-    /^https:\/\/tunnel\.example\/hooks\/push\/\w{32}$/,
-  );
 });

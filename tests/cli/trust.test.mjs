@@ -12,7 +12,7 @@ import { makeCertificates } from "../support/certificates.mjs";
 import { lens, recorded, rules, scratchFile, startLensWith } from "../support/cli.mjs";
 import { demands } from "../support/protected-agent.mjs";
 import { SCOPE, startProvider } from "../support/provider.mjs";
-import { CARD_PATH, card } from "../support/scripted-agent.mjs";
+import { CARD_PATH, card, completed, scriptedAgent } from "../support/scripted-agent.mjs";
 import { during, serve } from "../support/servers.mjs";
 import { AS_SERVICE, assertEchoed, guards, HELLO } from "./sign-in/guards.mjs";
 
@@ -164,7 +164,10 @@ describe("credentials", { concurrency: 2 }, () => {
       const url = await home(t, (_, response) => response.writeHead(307, { location: other.url + CARD_PATH }).end());
       await lens("send", "-a", `${url.replace("//", "//ada:canary-password@")}/?key=canary-query`, HELLO, TRUSTING);
       await lens("send", "-a", url, HELLO, TRUSTING, CREDENTIALS);
-      assert.ok(other.requests.every(({ url, headers }) => url === CARD_PATH && !headers.authorization));
+      assert.deepEqual(
+        other.requests.map(({ url, headers }) => [url, headers.authorization]),
+        Array(2).fill([CARD_PATH, undefined]),
+      );
       assertNoCredentials(other);
     });
 
@@ -224,4 +227,12 @@ describe("credentials", { concurrency: 2 }, () => {
     assert.match(stderr, /plain HTTP/);
     assert.equal(code, 4);
   });
+});
+
+test("a card that would send credentials to another host is the only call, and says so", async (t) => {
+  const other = await guard(t, demands.nothing(), ELSEWHERE);
+  const { url } = await scriptedAgent(t, completed, () => other.card);
+  const { code, stderr, shown } = await recorded("send", "-a", url, "--text", "hi", "--bearer", "canary-bearer");
+  assert.deepEqual([code, shown.exchanges.length, other.requests], [4, 1, []]);
+  assert.match(stderr, /would send your credentials elsewhere/);
 });

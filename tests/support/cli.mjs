@@ -43,6 +43,9 @@ export function startLensAs(program, variables, ...args) {
   return { child, printed: () => stdout, done: ended.then(([[code], stderr]) => ({ code, stdout, stderr })) };
 }
 
+export const printedTaskId = (command) =>
+  waitFor("the task's id", () => command.printed().match(/^Task ID: (.+)\n/)?.[1]);
+
 /** Starts a command that listens, for the length of a test. Resolves to it, with its `url` and `finish()`. */
 export const startListener = (t, ...args) => listening(t, startLens(...args, "--port", "0"));
 
@@ -90,3 +93,6 @@ export const operations = (shown) =>
   shown.exchanges.map(({ operation }) => operation).filter((name) => name !== "card");
 export const rules = (shown) => shown.findings.filter(({ severity }) => severity !== "note").map(({ rule }) => rule);
 export const texts = (parts) => parts.map((part) => part.text);
+
+/** The first task's state, and then its texts. */
+export const answerOf = ({ tasks: [task] }) => [task.state, ...task.artifacts.flatMap(({ parts }) => texts(parts))];

@@ -7,6 +7,10 @@ static void give(GtkWidget *widget, GdkDragContext *drag, GtkSelectionData *data
   gtk_selection_data_set_uris(data, uris);
 }
 
+static void finish(void) {
+  g_print("Drag ended\n");
+}
+
 int main(int argc, char **argv) {
   gtk_init(&argc, &argv);
   GtkWidget *window = gtk_window_new(GTK_WINDOW_TOPLEVEL);
@@ -15,6 +19,7 @@ int main(int argc, char **argv) {
   gtk_drag_source_set(window, GDK_BUTTON1_MASK, NULL, 0, GDK_ACTION_COPY);
   gtk_drag_source_add_uri_targets(window);
   g_signal_connect(window, "drag-data-get", G_CALLBACK(give), argv[1]);
+  g_signal_connect(window, "drag-end", G_CALLBACK(finish), NULL);
   gtk_widget_show_all(window);
   gtk_main();
 }

@@ -3,6 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { startProcess } from "./processes.mjs";
+import { waitFor } from "./wait.mjs";
 
 /** `whileHeld` runs before the file is let go, in the middle of the window. */
 export async function dropFile(app, path, whileHeld) {
@@ -23,7 +24,8 @@ export async function dropFile(app, path, whileHeld) {
       await app.xdotool("mousemove", x, y, "sleep", 0.2);
     }
     await whileHeld();
-    await app.xdotool("mouseup", 1, "sleep", 0.5);
+    await app.xdotool("mouseup", 1);
+    await waitFor("the drop", () => source.output().includes("Drag ended"));
   } finally {
     await source.stop();
   }

@@ -19,7 +19,7 @@ export async function startMockAgent(answer, files = {}) {
   return { url, requests, stop };
 }
 
-function replyTo({ response, begin, drop }) {
+function replyTo({ response, begin, drop, withId }) {
   const reply = {
     response,
     /** Opens the stream with a task that is working. */
@@ -28,11 +28,11 @@ function replyTo({ response, begin, drop }) {
       return reply;
     },
     raw(text) {
-      response.write(text);
+      response.write(withId(text));
       return reply;
     },
     artifact: (name, parts) => reply.raw(event(artifact(name, parts, name))),
-    complete: () => response.end(event(status("COMPLETED"))),
+    complete: () => response.end(withId(event(status("COMPLETED")))),
     cut: drop,
   };
   return reply;

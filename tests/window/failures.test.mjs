@@ -73,12 +73,13 @@ test("a long error page is one click away", async (t) => {
   assert.equal(await app.waitForText(`${row("problem")} pre`, "Upstream"), page);
 });
 
-test("a message that never reached the agent is sent again with one click", async (t) => {
+test("a message that never reached the agent marks it in the sidebar, and is sent again with one click", async (t) => {
   const answer = (call) => call.stream({ task: task("COMPLETED") });
   const { app, agent } = await windowWithAgent(t, startScriptedAgent(answer));
-  await app.find(MESSAGE);
+  await app.find('.sidebar-agent [data-tone="green"]');
   agent.stop();
   await send(app, "my careful message");
+  await app.waitForText('.sidebar-agent:has([data-tone="red"])', "failed");
   await app.find(button("Send again"));
 
   const restarted = await during(t, startScriptedAgent(answer, undefined, Number(new URL(agent.url).port)));
