@@ -1,6 +1,6 @@
 // A scripted agent for the window's tests, which write only its answer to a streaming send.
 
-import { CARD_PATH, card, event, IDS, startScriptedAgent, status, task } from "./scripted-agent.mjs";
+import { artifact, CARD_PATH, card, event, startScriptedAgent, status, task } from "./scripted-agent.mjs";
 
 /**
  * `answer(reply)` is called for each streaming send; any other call is refused. `files` maps paths to what a GET
@@ -19,7 +19,7 @@ export async function startMockAgent(answer, files = {}) {
   return { url, requests, stop };
 }
 
-function replyTo({ response, begin, drop }) {
+function replyTo({ response, begin, drop, withId }) {
   const reply = {
     response,
     /** Opens the stream with a task that is working. */
@@ -28,12 +28,11 @@ function replyTo({ response, begin, drop }) {
       return reply;
     },
     raw(text) {
-      response.write(text);
+      response.write(withId(text));
       return reply;
     },
-    artifact: (artifactId, parts) =>
-      reply.raw(event({ artifactUpdate: { ...IDS, artifact: { artifactId, name: artifactId, parts } } })),
-    complete: () => response.end(event(status("COMPLETED"))),
+    artifact: (name, parts) => reply.raw(event(artifact(name, parts, name))),
+    complete: () => response.end(withId(event(status("COMPLETED")))),
     cut: drop,
   };
   return reply;
