@@ -9,6 +9,7 @@ use crate::view::{Page, Table, Window};
 const DELIMITERS: [u8; 4] = [b'\t', b';', b',', b'|'];
 const MAX_COLUMNS: usize = 200;
 const CELL_BYTES: usize = 500;
+const SAMPLED_LINES: usize = 20;
 /// The columns of records are those that this many of the first have.
 const SAMPLED_RECORDS: usize = 1000;
 
@@ -16,20 +17,25 @@ fn reader(text: &[u8], delimiter: u8) -> csv::Reader<&[u8]> {
     csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text)
 }
 
-/// The one that cuts the first lines into the same number of cells, and into most; with how many lines agree.
-fn delimiter(text: &[u8]) -> (u8, usize) {
-    let agreement = |delimiter: u8| {
-        let widths: Vec<_> =
-            reader(text, delimiter).into_byte_records().take(5).flatten().map(|record| record.len()).collect();
-        let first = widths.first().copied().unwrap_or_default();
-        (widths.iter().take_while(|&&width| width == first && width > 1).count(), first)
+fn widths(text: &[u8], delimiter: u8) -> impl Iterator<Item = usize> {
+    reader(text, delimiter).into_byte_records().take(SAMPLED_LINES).flatten().map(|record| record.len())
+}
+
+/// The one that cuts most of the first lines into the same number of cells, and into most. A title or a comment may
+/// stand above them.
+fn delimiter(text: &[u8]) -> u8 {
+    let agreement = |delimiter: &u8| {
+        let widths: Vec<_> = widths(text, *delimiter).filter(|&width| width > 1).collect();
+        widths.iter().map(|&width| (widths.iter().filter(|&&other| other == width).count(), width)).max()
     };
-    let best = DELIMITERS.into_iter().rev().max_by_key(|&delimiter| agreement(delimiter)).unwrap_or(b',');
-    (best, agreement(best).0)
+    DELIMITERS.into_iter().rev().max_by_key(agreement).unwrap_or(b',')
 }
 
 pub fn looks_delimited(start: &[u8]) -> bool {
-    delimiter(start).1 >= 3 && !start.windows(2).any(|pair| pair == b", ")
+    let first: Vec<_> = widths(start, delimiter(start)).take(3).collect();
+    first.len() == 3
+        && first.iter().all(|&width| width == first[0] && width > 1)
+        && !start.windows(2).any(|pair| pair == b", ")
 }
 
 /// An array of objects, perhaps as the first member of an object, since before 1.0 a data part had to be one.
@@ -78,7 +84,7 @@ pub fn rows(bytes: &[u8], window: Window) -> Table {
     // Excel names the delimiter on a line of its own.
     let (delimiter, text) = match text {
         [b's', b'e', b'p', b'=', named, rest @ ..] => (*named, rest),
-        _ => (delimiter(text).0, text),
+        _ => (delimiter(text), text),
     };
     let (mut lines, mut record, mut starts, mut width) =
         (reader(text, delimiter), csv::ByteRecord::new(), Vec::new(), 0);
@@ -94,4 +100,19 @@ pub fn rows(bytes: &[u8], window: Window) -> Table {
     };
     let rows = Page::of(starts.get(1..).unwrap_or_default(), window, cells);
     Table { columns: starts.first().map(cells).unwrap_or_default(), rows, has_more_columns: width > MAX_COLUMNS }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_title_or_a_comment_above_the_columns_does_not_hide_their_delimiter() {
+        for above in ["", "# Exported: today\n", "Sales, by region\n\nIn euros\n"] {
+            for delimiter in [",", ";", "\t", "|"] {
+                let text = above.to_owned() + &"region,q1,q2\nNorth,1,2\nSouth,3,4\n".replace(',', delimiter);
+                assert_eq!(rows(text.as_bytes(), Window::ALL).rows.items.last().unwrap(), &["South", "3", "4"]);
+            }
+        }
+    }
 }
