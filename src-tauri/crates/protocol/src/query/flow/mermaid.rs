@@ -12,7 +12,10 @@ fn escaped(text: &str) -> String {
     for (index, mark) in text.trim().chars().enumerate() {
         match mark {
             _ if index == LABEL_CHARS => return line + "…",
-            _ if mark.is_whitespace() || mark.is_control() => line.push(' '),
+            // Even within quotes, "direction TB" makes a line a statement of its own.
+            _ if mark.is_whitespace() || mark.is_control() => {
+                line += if line.ends_with("direction") { "#32;" } else { " " }
+            }
             _ if mark.is_alphanumeric() || ".,?!'-/".contains(mark) => line.push(mark),
             _ => line += &format!("#{};", u32::from(mark)),
         }
@@ -53,4 +56,9 @@ impl Moment<'_> {
         }
         lines.join("\n") + "\n"
     }
+}
+
+#[test]
+fn a_name_cannot_set_the_direction_of_the_graph() {
+    assert_eq!(escaped("direction TB; go on"), "direction#32;TB#59; go on");
 }
