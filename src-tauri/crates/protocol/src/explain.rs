@@ -142,7 +142,12 @@ pub fn response(head: &ResponseHead, body: &[u8], why: &str, operation: Operatio
             "No agent card was found",
             "Check the address, or give the full URL of the card.",
         ),
-        404 | 405 | 410 => (
+        405 => (
+            ProblemKind::BadResponse,
+            "The server does not take that request at that URL",
+            "The agent may lack this operation. If every call fails like this, check the URL and the binding.",
+        ),
+        404 | 410 => (
             ProblemKind::BadResponse,
             "Nothing answers at that URL",
             "Check that the URL is where the agent really listens, with the right path and binding.",
