@@ -15,7 +15,7 @@ use lens_recording::{Error, Masker, Recording, Source, interchange};
 use crate::disk::write_whole;
 use crate::long_work::Permit;
 use crate::problems::{file_problem, storage_problem, unreadable};
-use crate::search::fold_of;
+use crate::search::{cache_search_text, fold_of};
 use crate::session::Session;
 use crate::types::{ClockShift, ImportReport};
 
@@ -169,7 +169,9 @@ pub fn import(
         let position_of =
             |uid: &str, index: usize| positions[uids.iter().position(|own| own == uid)?].get(index).copied();
         inputs.into_iter().try_for_each(|input| input.carry_over(file, position_of))?;
-        file.set_digest(&fold_of(file)?.at(u32::MAX).digest())
+        let fold = fold_of(file)?;
+        cache_search_text(file, &fold)?;
+        file.set_digest(&fold.at(u32::MAX).digest())
     };
     write_whole(into, false, |draft| permit.with(&mut Recording::open_or_create(draft)?, fill))
         .map_err(|error| file_problem("write the file", into, error))?;

@@ -15,6 +15,8 @@ use tokio_util::sync::CancellationToken;
 
 use crate::problems::file_problem;
 
+use crate::search::cache_search_text;
+
 /// Each is one read from the network, so this bounds what waits in memory.
 const QUEUED_READS: usize = 16;
 /// Keeps the window's wait for the fold short.
@@ -94,9 +96,10 @@ impl Store {
     /// Leaves the file whole, once nothing more will be added to it.
     pub fn finish(&self) {
         self.finished.call_once(|| {
-            if self.source.get().is_some() && self.failure.get().is_none() {
+            if self.path.is_some() && self.source.get().is_some() && self.failure.get().is_none() {
+                let fold = self.fold.read();
                 // Without it, a search only takes longer.
-                let _ = self.cache_search_text();
+                let _ = cache_search_text(&self.file.lock(), &fold);
             }
             self.file.lock().finish();
         });

@@ -7,10 +7,9 @@ use std::sync::Arc;
 use lens_protocol::fold::Fold;
 use lens_protocol::query::{PASSAGE_END, SearchText};
 use lens_recording::{Error, Recording};
-use parking_lot::Mutex;
+use parking_lot::{Mutex, RwLock};
 use regex::Regex;
 
-use crate::recorder::Store;
 use crate::types::SearchHit;
 
 const CONTEXT_BYTES: usize = 60;
@@ -56,20 +55,14 @@ impl Query {
     }
 }
 
-impl Store {
-    /// Leaves a long recording's text in its file, so that a search need not fold it.
-    pub fn cache_search_text(&self) -> Result<(), Error> {
-        let fold = self.fold.read();
-        if self.path.is_none() || fold.position() < FRAMES_WORTH_CACHING {
-            return Ok(());
-        }
-        self.file.lock().set_search_text(&fold.at(u32::MAX).search_text())
-    }
+/// Leaves a long recording's text in its file, so that a search need not fold it.
+pub fn cache_search_text(file: &Recording, fold: &Fold) -> Result<(), Error> {
+    if fold.position() < FRAMES_WORTH_CACHING { Ok(()) } else { file.set_search_text(&fold.at(u32::MAX).search_text()) }
 }
 
 impl SearchIndex {
     /// `open` is the recording as it is in memory, if it is.
-    pub fn find(&self, path: &Path, open: Option<&Store>, query: &Query) -> Result<Option<SearchHit>, Error> {
+    pub fn find(&self, path: &Path, open: Option<&RwLock<Fold>>, query: &Query) -> Result<Option<SearchHit>, Error> {
         let file = Recording::open(path)?;
         let frames = file.last_frame()?.map_or(0, |(position, _)| position);
         let known = self.0.lock().get(path).filter(|known| known.frames == frames).cloned();
@@ -80,9 +73,9 @@ impl SearchIndex {
     }
 }
 
-fn read_text(file: &Recording, frames: u32, open: Option<&Store>) -> Result<SearchText, Error> {
-    if let Some(store) = open {
-        return Ok(store.fold.read().at(u32::MAX).search_text());
+fn read_text(file: &Recording, frames: u32, open: Option<&RwLock<Fold>>) -> Result<SearchText, Error> {
+    if let Some(fold) = open {
+        return Ok(fold.read().at(u32::MAX).search_text());
     }
     match file.search_text()? {
         Some(cached) if cached.frames == frames => Ok(cached),

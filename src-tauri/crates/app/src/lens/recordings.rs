@@ -25,7 +25,11 @@ impl Lens {
         let matching = |id: &RecordingId| {
             let (entry, open) = (entry(id), self.sessions.lock().get(id).map(|session| session.store.clone()));
             // A file that cannot be read has no text; opening it says what is wrong.
-            let in_text = self.search_index.find(&self.library.path_of(id), open.as_deref(), &query).ok().flatten();
+            let in_text = self
+                .search_index
+                .find(&self.library.path_of(id), open.as_ref().map(|store| &store.fold), &query)
+                .ok()
+                .flatten();
             let hit = in_text.or_else(|| {
                 [&entry.title].into_iter().chain(&entry.digest.agents).find_map(|name| query.find(name, |_| None))
             })?;
