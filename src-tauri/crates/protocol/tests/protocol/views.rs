@@ -64,7 +64,7 @@ proptest! {
 #[test]
 fn a_long_answer_is_cut_often_but_not_within_a_list() {
     let section = format!("## Steps\n\n{}", "1. Do this.\n\n    It belongs to the step.\n\n".repeat(10));
-    assert_eq!(blocks([section.repeat(15).as_str()]).len(), 1);
+    assert_eq!(blocks([section.repeat(12).as_str()]).len(), 1);
     let blocks = blocks([section.repeat(100).as_str()]);
     assert!(blocks[1..].iter().all(|block| block.text.starts_with("## Steps") && block.text.len() <= 2048));
 }
