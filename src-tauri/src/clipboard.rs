@@ -1,5 +1,7 @@
 //! Pasting files and images, which WebKitGTK does not hand to the page.
 
+use image::codecs::png::PngEncoder;
+use image::{ExtendedColorType, ImageEncoder};
 use lens_app::Attachments;
 use lens_app::types::Attachment;
 use lens_protocol::problem::{Problem, ProblemKind};
@@ -19,11 +21,8 @@ pub fn attach(attachments: &Attachments) -> Result<Vec<Attachment>, Problem> {
     }
     let Ok(image) = clipboard.get_image() else { return Ok(Vec::new()) };
     let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, image.width as u32, image.height as u32);
-    encoder.set_color(png::ColorType::Rgba);
-    encoder
-        .write_header()
-        .and_then(|mut writer| writer.write_image_data(&image.bytes))
+    PngEncoder::new(&mut bytes)
+        .write_image(&image.bytes, image.width as u32, image.height as u32, ExtendedColorType::Rgba8)
         .map_err(|error| unreadable(&error))?;
     Ok(vec![attachments.add_bytes("pasted.png".into(), "image/png", bytes)?])
 }

@@ -7,6 +7,7 @@ mod clipboard;
 mod commands;
 mod dialogs;
 mod scheme;
+mod thumbnail;
 mod window;
 
 use std::env;

@@ -1,6 +1,7 @@
 //! The `lens:` URI scheme, by which bytes cross between Rust and the window without being encoded.
 //!
 //! - `GET /content?recording=…&content=…` gives the bytes.
+//! - `GET /thumbnail?recording=…&content=…` gives an image's bytes, or a small copy if it is large.
 //! - `POST /attachment?filename=…&mediaType=…` keeps the body as an attachment and answers with its JSON.
 //!
 //! A failure is status 400 with a `Problem` as JSON.
@@ -42,10 +43,12 @@ fn answer(lens: &Lens, request: Request<Vec<u8>>) -> Result<(&'static str, Vec<u
     let query: HashMap<_, _> = url::form_urlencoded::parse(head.uri.query().unwrap_or("").as_bytes()).collect();
     let parameter = |name: &str| query.get(name).map(|value| value.to_string()).unwrap_or_default();
     match (head.method.as_str(), head.uri.path()) {
-        ("GET", "/content") => {
+        ("GET", route @ ("/content" | "/thumbnail")) => {
             let session = lens.session(&RecordingId(parameter("recording")))?;
             let bytes = session.content(&Content(parameter("content")))?;
-            Ok((lens_protocol::media::image_type(&bytes).unwrap_or("application/octet-stream"), bytes.into()))
+            let small = if route == "/thumbnail" { crate::thumbnail::of(&bytes) } else { None };
+            let bytes = small.unwrap_or_else(|| bytes.into());
+            Ok((lens_protocol::media::image_type(&bytes).unwrap_or("application/octet-stream"), bytes))
         }
         ("POST", "/attachment") => {
             lens.attachments().add_bytes(parameter("filename"), &parameter("mediaType"), body).map(|added| json(&added))

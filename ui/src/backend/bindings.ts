@@ -1476,8 +1476,8 @@ export type Version = "0.1" | "0.2" | "0.3" | "1.0";
 
 /**  How a part is best shown, going by its bytes where they tell. */
 export type Viewer = 
-/**  SVG too. */
-{ kind: "image" } | { kind: "pdf" } | { kind: "audio" } | { kind: "video" } | 
+/**  SVG too, which has no size in pixels. */
+{ kind: "image"; pixels: [number, number] | null } | { kind: "pdf" } | { kind: "audio" } | { kind: "video" } | 
 /**  `has_table` says that `table_rows` can read it as well. */
 { kind: "json"; hasTable: boolean } | { kind: "table" } | { kind: "html" } | 
 /**  `language` is a name or an extension, such as "python" or "rs". */

@@ -36,6 +36,11 @@ export const backend = {
     return schemeUrl("content", { recording, content });
   },
 
+  /** Of an image, for drawing it at the size of a tile. */
+  thumbnailUrl(recording: RecordingId, content: Content): string {
+    return schemeUrl("thumbnail", { recording, content });
+  },
+
   async attachFile(file: File): Promise<Attachment> {
     // WebKitGTK cannot hand a Blob to a custom scheme, and a header of our own would need a preflight.
     const url = schemeUrl("attachment", { filename: file.name, mediaType: file.type });

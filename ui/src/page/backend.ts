@@ -58,6 +58,7 @@ export const backend = {
   },
 
   contentUrl: (_, content) => contentUrl(content),
+  thumbnailUrl: (_, content) => contentUrl(content),
   jsonRows: async (_, content, toggled, window) => pageOf(visibleJsonRows(content, toggled), window),
   textPage: async (_, content, page) => textPage(content, page),
 

@@ -40,15 +40,15 @@ export function ImageViewer(props: ViewerProps) {
   }
 
   const image = {
-    src: backend.contentUrl(props.recording, props.content),
+    src: (place?.kind === "tile" ? backend.thumbnailUrl : backend.contentUrl)(props.recording, props.content),
     decoding: "async",
     draggable: false,
     "aria-busy": size === null,
     onLoad,
     onError: () => setBroken(true),
   } as const;
-  // An SVG has no pixels, and WebKit gives the size at which it is drawn.
-  const detail = size && props.part.mediaType !== "image/svg+xml" ? `${size.width}×${size.height}` : undefined;
+  const { viewer } = props.part;
+  const detail = viewer.kind === "image" ? viewer.pixels?.join("×") : undefined;
 
   if (place?.kind === "tile") {
     return (

@@ -67,7 +67,9 @@ pub fn viewer(part: &Part, length: usize, media_type: Option<&str>) -> Viewer {
             if too_many_pixels(bytes).is_some() {
                 Viewer::Hex
             } else {
-                Viewer::Image
+                Viewer::Image {
+                    pixels: imagesize::blob_size(bytes).ok().map(|size| (size.width as u32, size.height as u32)),
+                }
             }
         }
         (_, "application/pdf") if is_file => Viewer::Pdf,

@@ -219,8 +219,10 @@ pub struct PartView {
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Viewer {
-    /// SVG too.
-    Image,
+    /// SVG too, which has no size in pixels.
+    Image {
+        pixels: Option<(u32, u32)>,
+    },
     Pdf,
     Audio,
     Video,
