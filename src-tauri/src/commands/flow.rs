@@ -1,9 +1,10 @@
-//! Commands that capture, draw, present and share a flow.
+//! Commands that draw, present and share a flow.
 
 use std::path::PathBuf;
 
+use lens_app::Permit;
 use lens_app::page::{PageContents, PageOptions};
-use lens_app::types::{CaptureView, Connected, ProgramOutput, RecordingId};
+use lens_app::types::{Connected, RecordingId};
 use lens_protocol::view::{Diagram, FlowGraph, FlowMessage, Page, Step, StepEdit, Waterfall, Window};
 use tauri::AppHandle;
 use tokio::task::block_in_place;
@@ -102,56 +103,11 @@ pub async fn save_attachment(
     lens.attachments().save(attachment, &path).map(|()| Some(path))
 }
 
-/// Puts a tap on loopback in front of an agent. A null recording is a new one, and a null port any free one.
-#[tauri::command]
-#[specta::specta]
-pub async fn start_tap(
-    lens: Lens<'_>,
-    recording: Option<RecordingId>,
-    upstream: String,
-    port: Option<u16>,
-) -> Outcome<CaptureView> {
-    lens.start_tap(recording, upstream, port).await
-}
-
-/// Runs a command line, with no shell, and records the A2A calls that it makes.
-#[tauri::command]
-#[specta::specta]
-pub async fn start_run(
-    lens: Lens<'_>,
-    recording: Option<RecordingId>,
-    command: String,
-    folder: Option<PathBuf>,
-) -> Outcome<CaptureView> {
-    lens.start_run(recording, command, folder.as_deref()).await
-}
-
-/// They change with the library. A program that has ended stays until it is stopped.
-#[tauri::command]
-#[specta::specta]
-pub async fn captures(lens: Lens<'_>) -> Outcome<Vec<CaptureView>> {
-    Ok(lens.captures())
-}
-
-/// No change is announced: ask every so often while it is shown.
-#[tauri::command]
-#[specta::specta]
-pub async fn program_output(lens: Lens<'_>, capture: String) -> Outcome<ProgramOutput> {
-    lens.program_output(&capture)
-}
-
-#[tauri::command]
-#[specta::specta]
-pub async fn stop_capture(lens: Lens<'_>, capture: String) -> Outcome<()> {
-    lens.stop_captures(|running| running.id == capture).await;
-    Ok(())
-}
-
 /// Asks where to save. Returns the path, or null if the user backed out.
 #[tauri::command]
 #[specta::specta]
 pub async fn export_otlp(app: AppHandle, lens: Lens<'_>, recording: RecordingId) -> Outcome<Option<PathBuf>> {
-    dialogs::export(&app, &lens, &recording, "otlp.json", |session| Ok(session.otlp())).await
+    dialogs::export(&app, &lens, &recording, "otlp.json", |session, _| Ok(session.otlp())).await
 }
 
 #[tauri::command]
@@ -163,7 +119,7 @@ pub async fn send_otlp(lens: Lens<'_>, recording: RecordingId, collector: String
 #[tauri::command]
 #[specta::specta]
 pub async fn page_contents(lens: Lens<'_>, recording: RecordingId, options: PageOptions) -> Outcome<PageContents> {
-    block_in_place(|| Ok(lens.session(&recording)?.web_page(PAGE_TEMPLATE, options)?.contents))
+    block_in_place(|| Ok(lens.session(&recording)?.web_page(PAGE_TEMPLATE, options, &Permit::default())?.contents))
 }
 
 /// Asks where to save. Returns the path, or null if the user backed out.
@@ -175,8 +131,8 @@ pub async fn export_page(
     recording: RecordingId,
     options: PageOptions,
 ) -> Outcome<Option<PathBuf>> {
-    dialogs::export(&app, &lens, &recording, "html", |session| {
-        Ok(session.web_page(PAGE_TEMPLATE, options)?.html.into())
+    dialogs::export(&app, &lens, &recording, "html", |session, permit| {
+        Ok(session.web_page(PAGE_TEMPLATE, options, permit)?.html.into())
     })
     .await
 }

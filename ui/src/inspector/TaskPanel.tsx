@@ -1,5 +1,7 @@
 import { Columns2, Radio, Webhook } from "lucide-react";
+import { useCallback } from "react";
 import { backend, READ_ONLY, type RecordingId } from "../backend";
+import { useAnswer } from "../backend/useAnswer";
 import { compareWithStored } from "../compare/AccountsDialog";
 import { PushConfigsDialog } from "../push/PushConfigsDialog";
 import { Button } from "../widgets/Button";
@@ -8,16 +10,19 @@ import { formatDuration, shortId } from "../widgets/format";
 import { reportFailure } from "../widgets/Notices";
 import { ProblemView } from "../widgets/ProblemView";
 import { CONNECTIONS, ConnectionMark, STATE_TONES, stateWords } from "../widgets/StatePill";
-import { useTask } from "../workbench/answers";
 import { select, useView } from "../workbench/view";
 import { StateDiagram } from "./StateDiagram";
 
 export function TaskPanel({ recording, task }: { recording: RecordingId; task: number }) {
   const at = useView((view) => view.at);
-  const { data: view, problem } = useTask(recording, task);
-  if (!view) return problem && <ProblemView problem={problem} />;
+  const askTask = useCallback(
+    async () => ({ view: await backend.task(recording, at, task), canAct: at === null && !READ_ONLY }),
+    [recording, at, task],
+  );
+  const { data, problem } = useAnswer(askTask, recording);
+  if (!data?.view) return problem && <ProblemView problem={problem} />;
 
-  const canAct = at === null && !READ_ONLY;
+  const { view, canAct } = data;
   // The actions name the task that is drawn, which for a moment may not be the one that was asked for.
   const act = (action: typeof backend.cancelTask) => () => action(recording, view.task).catch(reportFailure);
   return (

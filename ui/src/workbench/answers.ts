@@ -21,12 +21,3 @@ export function useOverview(recording: RecordingId) {
     recording,
   );
 }
-
-/** At the timeline's position. */
-export function useTask(recording: RecordingId, task: number) {
-  const at = useView((view) => view.at);
-  return useAnswer(
-    useCallback(() => backend.task(recording, at, task), [recording, at, task]),
-    recording,
-  );
-}

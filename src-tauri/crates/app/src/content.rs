@@ -16,8 +16,9 @@ use lens_protocol::view::{BodyAt, Content, FrameView, HexRow, JsonRow, Page, Tab
 use url::Url;
 
 use crate::address::web_url;
-use crate::calls::{MAX_REDIRECTS, stopped, too_many_redirects};
-use crate::folders::storage_problem;
+use crate::calls::MAX_REDIRECTS;
+use crate::problems::{stopped, storage_problem, too_many_redirects};
+
 use crate::jobs::Job;
 use crate::reference::Reference;
 use crate::session::Session;
@@ -146,10 +147,7 @@ pub(crate) async fn fetch(
 ) -> Result<Option<Problem>, Problem> {
     let mut redirects = 0;
     loop {
-        let mut exchange = job.exchange(
-            WireRequest { method: "GET", url: url.clone(), headers: Vec::new(), body: Vec::new() },
-            context.clone(),
-        );
+        let mut exchange = job.exchange(WireRequest::get(url.clone()), context.clone());
         if let Some((owner, home)) = &owner {
             owner.authorize_at(home, job, &mut exchange).await?;
         }

@@ -1,7 +1,7 @@
 //! The one way into a recording: mask, store, and only then fold and tell whoever is watching.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Once, OnceLock};
 use std::time::Instant;
 
 use lens_client::FrameSink;
@@ -13,7 +13,7 @@ use parking_lot::{Mutex, RwLock};
 use tokio::sync::{Notify, mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 
-use crate::folders::storage_problem;
+use crate::problems::file_problem;
 
 /// Each is one read from the network, so this bounds what waits in memory.
 const QUEUED_READS: usize = 16;
@@ -47,6 +47,7 @@ pub struct Store {
     pub changed: Arc<Notify>,
     /// Wakes the jobs that wait for something to be said.
     pub folded: Notify,
+    pub finished: Once,
 }
 
 enum Request {
@@ -59,7 +60,7 @@ pub struct Recorder(mpsc::Sender<Request>);
 
 impl Store {
     pub fn problem(&self, action: &str, error: Error) -> Problem {
-        storage_problem(action, self.path.as_deref().unwrap_or(Path::new("memory")), error)
+        file_problem(action, self.path.as_deref().unwrap_or(Path::new("memory")), error)
     }
 
     /// Folds the stored frames up to `last`: those that were there at first, or that another process has added.
@@ -85,9 +86,20 @@ impl Store {
         Ok(())
     }
 
-    pub fn cache_digest(&self) -> Result<(), Error> {
+    fn cache_digest(&self) -> Result<(), Error> {
         let digest = self.fold.read().at(u32::MAX).digest();
         self.file.lock().set_digest(&digest)
+    }
+
+    /// Leaves the file whole, once nothing more will be added to it.
+    pub fn finish(&self) {
+        self.finished.call_once(|| {
+            if self.source.get().is_some() && self.failure.get().is_none() {
+                // Without it, a search only takes longer.
+                let _ = self.cache_search_text();
+            }
+            self.file.lock().finish();
+        });
     }
 
     /// Folds what other processes have added, and sees which of them are still at it.
@@ -127,6 +139,7 @@ impl Store {
             }
             waiting.into_iter().for_each(|reply| reply.send(()).unwrap_or_default());
         }
+        self.finish();
     }
 }
 
@@ -150,7 +163,13 @@ impl DigestUpkeep {
 impl Recorder {
     pub fn start(store: Arc<Store>, mut listener: Box<dyn Listener>) -> Self {
         let (sender, requests) = mpsc::channel(QUEUED_READS);
-        std::thread::spawn(move || store.serve(requests, &mut *listener));
+        std::thread::spawn(move || {
+            // Under a flood this thread is never idle, and on two cores it would keep the webview from drawing. Only
+            // on Linux does a thread have a priority of its own; one that cannot be lowered does no other harm.
+            #[cfg(target_os = "linux")]
+            let _ = rustix::process::nice(5);
+            store.serve(requests, &mut *listener)
+        });
         Self(sender)
     }
 
