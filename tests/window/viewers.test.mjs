@@ -99,15 +99,11 @@ test("a broken image or PDF says so, and its neighbour is still shown", async (t
 
 test("a large image is small in its tile, which gives its real size, and whole when it is enlarged", async (t) => {
   const { app } = await windowWithAgent(t, startLoadAgent());
-  const heightIn = async (place) => {
-    await decodedImage(app, place);
-    return app.run((image) => image.naturalHeight, await app.find(`${place} img`));
-  };
   await send(app, "image 3");
-  assert.equal(await heightIn(tile("image")), 560);
-  const [, height] = (await app.waitForText(tile("image"), "×")).match(/×(\d+)/);
+  assert.equal((await decodedImage(app))[1], 560);
+  const [size] = (await app.waitForText(tile("image"), "×")).match(/\d+×\d+/);
   await app.click(`${tile("image")} ${labelled("Enlarge")}`);
-  assert.equal(await heightIn(DIALOG), Number(height));
+  assert.equal((await decodedImage(app, DIALOG)).join("×"), size);
 });
 
 test("an enlarged image zooms, and stays open when a stream carries its tile away", async (t) => {

@@ -87,7 +87,8 @@ export function VirtualList<T>(props: VirtualListProps<T>) {
   const heights = page.items.map((item) => measured.heights.get(itemKey(item)) ?? estimateHeight?.(item) ?? rowHeight);
   const geometry = new ListGeometry(page.total, page.first, heights, rowHeight);
   const maxTop = Math.max(0, geometry.height - measured.viewport);
-  const anchor = place === "end" || !data ? place : relocate(place, keys, page);
+  // A page of what was listed before says nothing of where a row now is.
+  const anchor = place === "end" || data?.fetchPage !== fetchPage ? place : relocate(place, keys, page);
   const top = anchor === "end" ? maxTop : clamp(geometry.topOf(anchor.index) + anchor.offset, 0, maxTop);
   const inPage = (index: number) => clamp(index - page.first, 0, keys.length);
   const start = inPage(geometry.indexAt(top - OVERSCAN_PIXELS));

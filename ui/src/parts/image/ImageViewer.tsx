@@ -1,6 +1,7 @@
 import { ImageOff } from "lucide-react";
 import { type PointerEvent, type SyntheticEvent, use, useRef, useState } from "react";
 import { backend } from "../../backend";
+import { SCROLLS } from "../../widgets/keys";
 import type { Size } from "../../widgets/useSize";
 import { Frame, Placement } from "../tiles/Frame";
 import { Placard } from "../tiles/Placard";
@@ -62,7 +63,7 @@ export function ImageViewer(props: ViewerProps) {
   const scale = zoom.scale ?? 0;
   return (
     <Frame {...props} detail={detail} controls={<ZoomControls zoom={zoom} />}>
-      <div ref={zoom.attach} className="zoom-pane image-pane" {...pan}>
+      <div ref={zoom.attach} className="zoom-pane image-pane" {...SCROLLS} {...pan}>
         <img
           {...image}
           alt={props.part.saveAs}
