@@ -6,7 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use super::Fold;
 use super::body::Body;
 use super::records::{EntryKind, MessageRecord, Observer};
-use crate::model::{Message, Role, Status, TaskState};
+use crate::model::{Message, PartContent, RawJson, Role, Status, TaskState};
 use crate::view::MessageSource;
 
 #[derive(Debug)]
@@ -18,9 +18,14 @@ pub struct Seen {
     announced_by: Option<Observer>,
 }
 
+/// A stream and a store may order the same members differently, and write 1 as 1.0.
+fn canonical(json: &RawJson) -> Option<Vec<u8>> {
+    serde_json_canonicalizer::to_vec(&serde_json::from_str::<serde_json::Value>(json.get()).ok()?).ok()
+}
+
 impl Fold {
-    /// Some agents give every message the same id, so an agent's words count too. A user's do not: agents echo
-    /// them with numbers and files rewritten.
+    /// Some agents give every message the same id, so what an agent says counts too. A user's message does not: agents
+    /// echo it with numbers and files rewritten.
     fn identity(&self, thread: usize, message: &Message) -> u64 {
         let mut hasher = DefaultHasher::new();
         let record = &self.threads[thread];
@@ -29,7 +34,14 @@ impl Fold {
             // A history can hold the whole context, with messages of other tasks.
             let owner = message.task_id.as_ref().and_then(|id| self.agents[record.agent].tasks.get(id));
             owner.map_or(thread, |&task| self.tasks[task].thread).hash(&mut hasher);
-            message.parts.iter().for_each(|part| part.as_text().hash(&mut hasher));
+            for part in &message.parts {
+                match &part.content {
+                    PartContent::Text(text) => text.hash(&mut hasher),
+                    _ if message.role == Role::User => hasher.write_u8(0),
+                    PartContent::Data(json) => canonical(json).hash(&mut hasher),
+                    _ => part.bytes().hash(&mut hasher),
+                }
+            }
         }
         hasher.finish()
     }

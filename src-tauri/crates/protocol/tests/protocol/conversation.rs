@@ -52,6 +52,20 @@ fn tokens_as_status_messages_are_all_kept_even_under_one_id() {
 }
 
 #[test]
+fn polled_messages_under_one_id_differ_by_their_data_and_not_by_its_spelling() {
+    let mut script = streamed([task_event("WORKING")]);
+    for data in [json!({ "step": 1, "of": 2 }), json!({ "of": 2.0, "step": 1.0 }), json!({ "step": 2, "of": 2 })] {
+        let mut polled = task("WORKING");
+        polled["status"]["message"] = json!({ "messageId": "same", "role": "ROLE_AGENT", "parts": [{ "data": data }] });
+        script.get(polled);
+    }
+    let shown = script.shown();
+    let steps: Vec<_> =
+        shown["messages"].as_array().unwrap()[1..].iter().map(|said| &said["parts"][0]["data"]["step"]).collect();
+    assert_eq!(steps, [1, 2]);
+}
+
+#[test]
 fn a_shorter_history_erases_nothing_and_a_longer_one_repeats_nothing() {
     let mut script = streamed([status_saying("WORKING", "m1", "one"), status("COMPLETED")]);
     for ids in [&["user-0", "m1", "m2"][..], &["m3"], &[]] {
