@@ -61,6 +61,10 @@ pub fn cache_search_text(file: &Recording, fold: &Fold) -> Result<(), Error> {
 }
 
 impl SearchIndex {
+    pub fn forget(&self, path: &Path) {
+        self.0.lock().remove(path);
+    }
+
     /// `open` is the recording as it is in memory, if it is.
     pub fn find(&self, path: &Path, open: Option<&RwLock<Fold>>, query: &Query) -> Result<Option<SearchHit>, Error> {
         let file = Recording::open(path)?;

@@ -38,6 +38,8 @@ use crate::types::{Opened, RecordingId, StandIn, Startup};
 pub struct Lens {
     library: Library,
     sessions: Arc<Mutex<HashMap<RecordingId, Arc<Session>>>>,
+    /// Held while a file is folded, which must not hold up the recordings that are open.
+    opening: Mutex<()>,
     captures: Mutex<Vec<captures::Running>>,
     /// By address.
     known_agents: Mutex<HashMap<String, agents::KnownAgent>>,
@@ -62,6 +64,7 @@ impl Lens {
         Self {
             library: Library::new(folders),
             sessions: Default::default(),
+            opening: Default::default(),
             captures: Default::default(),
             known_agents: Default::default(),
             sign_in_attempt: Default::default(),
@@ -119,13 +122,16 @@ impl Lens {
     }
 
     pub fn session(&self, id: &RecordingId) -> Result<Arc<Session>, Problem> {
-        let mut sessions = self.sessions.lock();
-        if let Some(session) = sessions.get(id) {
-            return Ok(session.clone());
+        let known = || self.sessions.lock().get(id).cloned();
+        if let Some(session) = known() {
+            return Ok(session);
+        }
+        let _one_at_a_time = self.opening.lock();
+        if let Some(session) = known() {
+            return Ok(session);
         }
         let session = Session::open(&self.library.path_of(id), self.fingerprint_key(), self.changed.clone())?;
-        sessions.insert(id.clone(), session.clone());
-        Ok(session)
+        Ok(self.sessions.lock().entry(id.clone()).or_insert(session).clone())
     }
 
     fn new_recording(&self) -> Result<RecordingId, Problem> {

@@ -73,6 +73,7 @@ impl Lens {
 
     async fn close_recording(&self, id: &RecordingId) {
         self.stop_captures(|capture| capture.recording == *id).await;
+        self.search_index.forget(&self.library.path_of(id));
         let session = self.sessions.lock().remove(id);
         if let Some(session) = session {
             session.close().await;
