@@ -24,12 +24,28 @@ const FRAMES_PER_TRANSACTION: usize = 4096;
 
 /// Hears each reply once it is stored, on the recorder's thread.
 pub trait Listener: Send {
+    /// The thread has started.
+    fn begin(&mut self) {}
     fn hear(&mut self, heard: Heard<'_>);
     /// Nothing more is waiting for now.
     fn pause(&mut self) {}
 }
 
 impl Listener for () {
+    fn hear(&mut self, _: Heard<'_>) {}
+}
+
+/// The window reads the fold, and needs of the recorder only that it gives way.
+pub struct BehindTheWindow;
+
+impl Listener for BehindTheWindow {
+    /// Under a flood the recorder is never idle, and on two cores it would keep the webview from drawing. Only on Linux
+    /// does a thread have a priority of its own.
+    fn begin(&mut self) {
+        #[cfg(target_os = "linux")]
+        let _ = rustix::process::nice(5);
+    }
+
     fn hear(&mut self, _: Heard<'_>) {}
 }
 
@@ -118,6 +134,7 @@ impl Store {
     }
 
     fn serve(&self, mut requests: mpsc::Receiver<Request>, listener: &mut dyn Listener) {
+        listener.begin();
         let mut digest = DigestUpkeep { is_stale: false, due: Instant::now() };
         while let Some(first) = requests.blocking_recv() {
             let (mut frames, mut waiting) = (Vec::new(), Vec::new());
@@ -166,13 +183,7 @@ impl DigestUpkeep {
 impl Recorder {
     pub fn start(store: Arc<Store>, mut listener: Box<dyn Listener>) -> Self {
         let (sender, requests) = mpsc::channel(QUEUED_READS);
-        std::thread::spawn(move || {
-            // Under a flood this thread is never idle, and on two cores it would keep the webview from drawing. Only
-            // on Linux does a thread have a priority of its own; one that cannot be lowered does no other harm.
-            #[cfg(target_os = "linux")]
-            let _ = rustix::process::nice(5);
-            store.serve(requests, &mut *listener)
-        });
+        std::thread::spawn(move || store.serve(requests, &mut *listener));
         Self(sender)
     }
 

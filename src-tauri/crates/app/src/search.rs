@@ -57,7 +57,7 @@ impl Query {
 
 /// Leaves a long recording's text in its file, so that a search need not fold it.
 pub fn cache_search_text(file: &Recording, fold: &Fold) -> Result<(), Error> {
-    if fold.position() < FRAMES_WORTH_CACHING { Ok(()) } else { file.set_search_text(&fold.at(u32::MAX).search_text()) }
+    if fold.position() < FRAMES_WORTH_CACHING { Ok(()) } else { file.set_search_text(fold.at(u32::MAX).search_text()) }
 }
 
 impl SearchIndex {

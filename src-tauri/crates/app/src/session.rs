@@ -21,7 +21,7 @@ use tokio_util::task::TaskTracker;
 use crate::jobs::{Job, Progress};
 use crate::link::Link;
 use crate::problems::unreadable;
-use crate::recorder::{Listener, Recorder, Store};
+use crate::recorder::{BehindTheWindow, Listener, Recorder, Store};
 
 pub struct Session {
     pub(crate) store: Arc<Store>,
@@ -46,7 +46,7 @@ impl Session {
     /// Opens a recording that exists. The file is not changed until something is added to it.
     pub fn open(path: &Path, fingerprint_key: &[u8], changed: Arc<Notify>) -> Result<Arc<Self>, Problem> {
         let file = Recording::open(path).map_err(|error| unreadable(path, error))?;
-        Self::start(file, Some(path), fingerprint_key, changed, Box::new(()))
+        Self::start(file, Some(path), fingerprint_key, changed, Box::new(BehindTheWindow))
     }
 
     /// Creates the recording or appends to it. Without a path, it is kept in memory only.

@@ -41,8 +41,11 @@ impl Recording {
         Ok(self.meta("text")?.and_then(|json| serde_json::from_str(&json).ok()))
     }
 
-    pub fn set_search_text(&self, text: &SearchText) -> Result<(), Error> {
-        self.set_meta("text", Some(&serde_json::to_string(text)?))
+    pub fn set_search_text(&self, text: SearchText) -> Result<(), Error> {
+        let json = serde_json::to_string(&text)?;
+        // SQLite is about to make two more copies.
+        drop(text);
+        self.set_meta("text", Some(&json))
     }
 
     pub fn step_edits(&self) -> Result<StepEdits, Error> {

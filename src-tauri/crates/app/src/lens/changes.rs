@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::atomic::Ordering;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use lens_protocol::view::Interface;
 use tokio::time::{sleep, timeout};
@@ -11,6 +11,9 @@ use super::Lens;
 use crate::types::{Change, RecordingId};
 
 const SHORTEST_GAP: Duration = Duration::from_millis(16);
+/// So many frames in the shortest gap are a flood, which is reported after the longest.
+const FLOOD_FRAMES: u64 = 200;
+const LONGEST_GAP: Duration = Duration::from_millis(100);
 /// While work is going on, its durations grow even if no frame arrives.
 const LIVE_TICK: Duration = Duration::from_millis(100);
 /// How often to look whether another program has added a recording, or added to one.
@@ -66,7 +69,23 @@ impl Lens {
             if library_changed {
                 report(Change::Library);
             }
+            self.pause().await;
+        }
+    }
+
+    /// Nobody can read a flood, and drawing all that can be drawn of it takes the time that storing it needs.
+    async fn pause(&self) {
+        let frame_count = || {
+            let sessions = self.sessions.lock().clone();
+            sessions.values().map(|session| u64::from(session.store.fold.read().position())).sum::<u64>()
+        };
+        let began = Instant::now();
+        while began.elapsed() < LONGEST_GAP {
+            let before = frame_count();
             sleep(SHORTEST_GAP).await;
+            if frame_count() < before + FLOOD_FRAMES {
+                return;
+            }
         }
     }
 }

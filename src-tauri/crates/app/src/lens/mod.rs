@@ -30,6 +30,7 @@ use crate::folders::Folders;
 use crate::library::Library;
 use crate::long_work::LongWork;
 use crate::push::Receiver;
+use crate::recorder::BehindTheWindow;
 use crate::registry::Registry;
 use crate::search::SearchIndex;
 use crate::session::Session;
@@ -140,7 +141,7 @@ impl Lens {
             Some(&self.library.path_of(&id)),
             self.fingerprint_key(),
             self.changed.clone(),
-            Box::new(()),
+            Box::new(BehindTheWindow),
         )?;
         self.sessions.lock().insert(id.clone(), session);
         self.open_recording(&id).map(|()| id)
