@@ -11,12 +11,14 @@ import { Workbench } from "./workbench/Workbench";
 void start();
 
 // Text whose font is still loading makes the webview search the system's fonts, and is then laid out a second time.
-await Promise.allSettled(["Inter", "JetBrains Mono"].map((name) => document.fonts.load(`1em "${name} Variable"`)));
-
-createRoot(document.getElementById("root") as HTMLElement).render(
-  <ErrorBoundary>
-    <Workbench />
-    <DialogHost />
-    <Notices />
-  </ErrorBoundary>,
+// An `await` here would have the bundler split the app into several files, which load more slowly than one.
+void Promise.allSettled(["Inter", "JetBrains Mono"].map((name) => document.fonts.load(`1em "${name} Variable"`))).then(
+  () =>
+    createRoot(document.getElementById("root") as HTMLElement).render(
+      <ErrorBoundary>
+        <Workbench />
+        <DialogHost />
+        <Notices />
+      </ErrorBoundary>,
+    ),
 );
