@@ -8,8 +8,9 @@ const UI_SOURCES: [&str; 7] =
     ["src", "index.html", "page.html", "package.json", "package-lock.json", "vite.config.ts", "vite.page.config.ts"];
 
 fn main() {
-    let ui = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("ui");
-    let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    // Read now and not when this was compiled, since one target directory may serve several checkouts.
+    let folder = |variable| PathBuf::from(env::var_os(variable).expect("cargo sets it"));
+    let (ui, out) = (folder("CARGO_MANIFEST_DIR").with_file_name("ui"), folder("OUT_DIR"));
     for source in UI_SOURCES {
         println!("cargo:rerun-if-changed=../ui/{source}");
     }
