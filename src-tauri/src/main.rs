@@ -25,6 +25,12 @@ struct Launch {
 }
 
 fn main() -> ExitCode {
+    // SAFETY: nothing has started a thread yet.
+    #[cfg(target_os = "linux")]
+    #[allow(unsafe_code)]
+    unsafe {
+        window::draw_in_software_without_a_device()
+    };
     match run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

@@ -15,17 +15,24 @@ fn is_own(url: &Url) -> bool {
 }
 
 /// With no graphics device, as in many virtual machines, WebKitGTK would emulate one, at twice the cost of a frame.
+/// Its setting for this comes too late: changed once the page exists, it leaves the mouse wheel dead.
+///
+/// # Safety
+/// No other thread may be running.
 #[cfg(target_os = "linux")]
-fn draw_cheaply(webview: tauri::webview::PlatformWebview) {
-    use gtk::prelude::GtkSettingsExt;
-    use webkit2gtk::{HardwareAccelerationPolicy, SettingsExt, WebViewExt};
-    if !std::path::Path::new("/dev/dri").exists()
-        && let Some(settings) = webview.inner().settings()
-    {
-        settings.set_hardware_acceleration_policy(HardwareAccelerationPolicy::Never);
+#[allow(unsafe_code)]
+pub unsafe fn draw_in_software_without_a_device() {
+    const SWITCH: &str = "WEBKIT_DISABLE_COMPOSITING_MODE";
+    if !std::path::Path::new("/dev/dri").exists() && std::env::var_os(SWITCH).is_none() {
+        unsafe { std::env::set_var(SWITCH, "1") };
     }
-    // A field has the focus nearly always, so a blinking caret would never let the window rest. With blinking turned
-    // off, WebKitGTK looks at the caret in every frame; so it stays on, and takes a day.
+}
+
+/// A field has the focus nearly always, so a blinking caret would never let the window rest. With blinking turned off,
+/// WebKitGTK looks at the caret in every frame; so it stays on, and takes a day.
+#[cfg(target_os = "linux")]
+fn steady_the_caret() {
+    use gtk::prelude::GtkSettingsExt;
     if let Some(settings) = gtk::Settings::default() {
         settings.set_gtk_cursor_blink(true);
         settings.set_gtk_cursor_blink_time(24 * 60 * 60 * 1000);
@@ -33,15 +40,14 @@ fn draw_cheaply(webview: tauri::webview::PlatformWebview) {
 }
 
 pub fn open(app: &App, folders: &Folders) -> tauri::Result<()> {
+    #[cfg(target_os = "linux")]
+    steady_the_caret();
     let window = WebviewWindowBuilder::from_config(app, &app.config().app.windows[0])?
         .on_navigation(is_own)
         .on_new_window(|_, _| NewWindowResponse::Deny);
     // Without a folder that can be written to, the webview's own will do for a theme and the sizes of panes.
     let storage = folders.recordings.with_file_name("webview");
-    let _window =
-        if std::fs::create_dir_all(&storage).is_ok() { window.data_directory(storage) } else { window }.build()?;
-    #[cfg(target_os = "linux")]
-    _window.with_webview(draw_cheaply)?;
+    if std::fs::create_dir_all(&storage).is_ok() { window.data_directory(storage) } else { window }.build()?;
     Ok(())
 }
 

@@ -75,3 +75,12 @@ test("50,000 statuses keep the document small, and both ends can be reached", as
   assert.deepEqual(await app.findAll(".pinned-heading"), []);
   assert.ok((await countElements()) < 2000);
 });
+
+test("the mouse wheel scrolls", async (t) => {
+  const { app } = await windowWithAgent(t, startLoadAgent());
+  await send(app, "chunks 2000");
+  await app.waitForText(CONVERSATION, "END-OF-RUN");
+  const WHEEL_UP = 4;
+  await app.xdotool("mousemove", 600, 400, "click", "--repeat", 5, WHEEL_UP);
+  await app.find(button("Jump to the end"));
+});
