@@ -18,6 +18,10 @@ async function usableAt(address) {
   return Date.now();
 }
 
+/** As the app draws on a machine with no graphics device, where an empty window would emulate one. */
+const IN_SOFTWARE = { env: { WEBKIT_DISABLE_COMPOSITING_MODE: "1" } };
+const EMPTY_IN_SOFTWARE = "empty window, drawing in software";
+
 /** The driver would look for the address field only every 50 ms; `usableAt` looks in every frame. */
 const UNAWAITED = { ready: "html" };
 
@@ -32,15 +36,15 @@ async function timeLaunches(app, args, ...watcher) {
 
 async function launch(url) {
   const [file, copies] = [await record(url, "hello"), scaledCount(1000)];
-  const empty = await withEmptyWindow(async (app) =>
-    timeLaunches(app, [await app.run(() => location.href)], () => window.paintedAt),
-  );
+  const timeEmpty = async (app) => timeLaunches(app, [await app.run(() => location.href)], () => window.paintedAt);
+  const [empty, inSoftware] = [await withEmptyWindow(timeEmpty), await withEmptyWindow(timeEmpty, IN_SOFTWARE)];
   const time = await using(openWindow({ program: UNAWAITED }), async (app) => {
     await restartWith(app, file, copies);
     return timeLaunches(app, [], usableAt, labelled("Agent address"));
   });
   const work = `Launch to usable, with ${count(copies)} recordings`;
   printRow(work, time, { beside: ["empty window", empty], target: atMostTimes(1.5) });
+  printRow(work, time, { beside: [EMPTY_IN_SOFTWARE, inSoftware] });
 }
 
 /** The webview goes on working for some seconds after the last change on screen. */
@@ -64,8 +68,10 @@ async function measureApp(app, text) {
 async function memory(url) {
   const text = `chunks ${EVENTS}`;
   const { memory: empty, cpu: emptyCpu } = await withEmptyWindow(atRest);
+  const { memory: inSoftware } = await withEmptyWindow(atRest, IN_SOFTWARE);
   const { idle, loaded, caretCpu, loadedCpu } = await repeat(() => withWindow([url], (app) => measureApp(app, text)));
   printRow("PSS, idle", idle, { format: megabytes, beside: ["empty window", empty], target: atMostTimes(1.25) });
+  printRow("PSS, idle", idle, { format: megabytes, beside: [EMPTY_IN_SOFTWARE, inSoftware] });
   printRow(`PSS, after \`${text}\``, loaded, { format: megabytes, beside: ["idle", idle], target: addsAtMost(100) });
   const cpu = { format: percent, beside: ["empty window", emptyCpu], target: addsAtMost(1) };
   printRow("CPU of one core, idle with the caret in a field", caretCpu, cpu);

@@ -43,7 +43,7 @@ async function timeDecode() {
 async function image(url) {
   const text = `image ${scaled(25)}`;
   const png = Buffer.from(JSON.parse(await answerTo(url, text)).result.task.artifacts[0].parts[0].raw, "base64");
-  const timeEmpty = () => withEmptyWindow((app) => settle(app).then(() => app.run(timeDecode)), png);
+  const timeEmpty = () => withEmptyWindow((app) => settle(app).then(() => app.run(timeDecode)), { png });
   const floor = ["empty window", timeEmpty];
   const time = await compareSend(url, text, { goal: ["decoded"], floor, target: atMostTimes(3) });
   const beside = ["A2A Inspector of November 2025 on `image 25`, quoted", INSPECTOR_IMAGE_MS];

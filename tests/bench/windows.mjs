@@ -28,7 +28,7 @@ const EMPTY_PAGE = `<!doctype html><p id="empty">Empty</p><script>
 </script>`;
 
 /** Its page notes when it was first painted, and can load `png` from /image.png. */
-export async function withEmptyWindow(use, png) {
+export async function withEmptyWindow(use, { png, env } = {}) {
   const server = createServer(({ url }, response) => {
     const [type, body] = url === "/image.png" ? ["image/png", png] : ["text/html", EMPTY_PAGE];
     response.writeHead(200, { "content-type": type }).end(body);
@@ -36,7 +36,7 @@ export async function withEmptyWindow(use, png) {
   await once(server.listen(0, "127.0.0.1"), "listening");
   const args = [`http://127.0.0.1:${server.address().port}/`];
   const program = { binary: emptyWindowBinary, ready: "#empty" };
-  return using(openWindow({ args, program }), use).finally(() => server.close());
+  return using(openWindow({ args, program, env }), use).finally(() => server.close());
 }
 
 /** Puts copies of a recording in the library, and starts the app again. */
