@@ -78,6 +78,7 @@ test("the demo team's page", async (t) => {
 
   await t.test("scrubs back to the question, and forward to the end", (t) =>
     withPage(t, path, async (page) => {
+      await page.getByRole("tab", { name: "Conversation" }).click();
       await page.waitForSelector(tile("pdf"));
       const last = await positionIn(page);
       assert.equal(await press(page, "Home"), 1);
@@ -93,10 +94,10 @@ test("the demo team's page", async (t) => {
     }),
   );
 
-  await t.test("draws the flow, which follows the scrubber", (t) =>
+  await t.test("opens on the flow, which follows the scrubber", (t) =>
     withPage(t, path, async (page) => {
       const flow = page.locator(labelled("Flow"));
-      await page.getByRole("tab", { name: "Flow" }).click();
+
       await flow.getByText(/^4 agents · [4-9] calls/).waitFor();
       for (const diagram of ["Sequence", "Waterfall", "Graph"]) {
         await page.getByRole("tab", { name: diagram }).click();
@@ -125,6 +126,7 @@ test("the demo team's page", async (t) => {
 
   await t.test("plays from the start to the end", (t) =>
     withPage(t, path, async (page) => {
+      await page.getByRole("tab", { name: "Conversation" }).click();
       await page.waitForSelector(tile("pdf"));
       await page.click(labelled("Play"));
       await page.waitForSelector(tile("pdf"), { state: "detached" });

@@ -17,7 +17,8 @@ const root = createRoot(document.getElementById("root") as HTMLElement);
 loadEmbedded().then(
   (data) => {
     document.title = `${data.title} · A2A Lens`;
-    useView.setState({ started: true, recording: RECORDING, tab: "Conversation" });
+    const isTeam = (data.stops.at(-1)?.graph.edges.length ?? 0) > 1;
+    useView.setState({ started: true, recording: RECORDING, tab: isTeam ? "Flow" : "Conversation" });
     root.render(
       <ErrorBoundary>
         <SharedPage recording={RECORDING} data={data} />
