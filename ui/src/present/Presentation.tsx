@@ -151,10 +151,14 @@ function Diagram({ recording, view, step: { message }, graph }: DiagramProps) {
   );
 }
 
+/** More than this would take over two lines in the large size. */
+const SHORT_CAPTION = 120;
+
 function Caption({ step: { caption, edit } }: { step: Step }) {
+  const isLong = caption.reduce((length, { text }) => length + text.length, 0) > SHORT_CAPTION;
   return (
     <div aria-live="polite" aria-atomic>
-      <p className="presentation-caption">
+      <p className="presentation-caption" data-long={isLong}>
         {caption.map(({ text, isName }, nth) =>
           // biome-ignore lint/suspicious/noArrayIndexKey: the words of a sentence have only their order
           isName ? <bdi key={nth}>{text}</bdi> : text,
