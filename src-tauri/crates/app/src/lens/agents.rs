@@ -107,6 +107,9 @@ impl Lens {
         };
         let address = self.wake_if_demo(address.name()).await?;
         self.known_agents.lock().entry(address.clone()).or_default().typed.include(credentials);
+        // A file from elsewhere may be a colleague's, in which the user's other agents have no place.
+        let has_agent = |id| self.session(id).is_ok_and(|session| session.view(None, |now| now.has_agent(&address)));
+        let recording = recording.as_ref().filter(|id| !id.is_elsewhere() || has_agent(id)).cloned();
         let recording = recording.map_or_else(|| self.new_recording(), Ok)?;
         let link = self.link_afresh(&self.session(&recording)?, &address).await;
         Ok(Connected { recording, address, problem: link.err() })
