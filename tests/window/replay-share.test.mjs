@@ -5,7 +5,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { startReferenceAgent } from "../support/agents.mjs";
-import { json, lens, scratch, scratchFile, texts } from "../support/cli.mjs";
+import { startTap } from "../support/capture.mjs";
+import { json, lens, newRecording, recorded, scratch, scratchFile, texts } from "../support/cli.mjs";
 import { harFile } from "../support/har.mjs";
 import { startMockAgent } from "../support/mock-agent.mjs";
 import { freePort } from "../support/processes.mjs";
@@ -15,6 +16,7 @@ import { waitFor } from "../support/wait.mjs";
 import { button, labelled } from "../support/window.mjs";
 import {
   CONVERSATION,
+  enterAddress,
   pickFile,
   row,
   saveAs,
@@ -125,4 +127,32 @@ test("a saved copy and an exported HAR are opened by the dialog, and a foreign f
   await app.waitForText(row("artifact"), "Tulip");
   await open(scratchFile("notes.txt", "Some notes\n"));
   await app.waitForText('[role="alert"]', "notes.txt");
+});
+
+test("a colleague's file gains nothing from connecting to another agent", async (t) => {
+  const [theirs, own] = await Promise.all(["Theirs", "Own"].map((text) => during(t, saying(text))));
+  const { file } = await recorded("send", "-a", theirs.url, "--stream", "--text", "go");
+  const before = await json("show", file);
+  const app = await windowFor(t, { args: [file] });
+  await app.waitForText(row("artifact"), "Theirs");
+  await enterAddress(app, own.url);
+  await app.find('[role="tabpanel"][aria-label="Card"]');
+  await send(app, "go");
+  assert.doesNotMatch(await app.waitForText(CONVERSATION, "Own"), /Theirs/);
+  assert.deepEqual(await json("show", file), before);
+});
+
+test("agents of one name are numbered, in findings too, and one behind a tap is offered as a stand-in", async (t) => {
+  const [first, second] = await Promise.all(["One", "Two"].map((text) => during(t, saying(text))));
+  const file = newRecording();
+  await lens("card", "get", "-a", first.url, "--record", file);
+  const tap = await startTap(t, second.url, file);
+  await lens("send", "-a", tap.url, "--stream", "--text", "go", "--record", file);
+  await tap.finish();
+  const app = await windowFor(t, { args: [file] });
+  await app.waitForText(row("heading"), / #2/);
+  await app.click('//*[@role="tab"][starts-with(., "Findings")]');
+  await app.waitForText(".finding-sample", / #2: /);
+  await choose(app, "Share", "Serve as stand-in…");
+  await app.waitForText(labelled("Turns with"), / #2/);
 });

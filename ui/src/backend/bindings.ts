@@ -628,8 +628,8 @@ export type Finding = {
 export type FindingGroup = {
 	first: Finding,
 	count: number,
-	/**  The first hundred, each with its frame's position and its message. */
-	occurrences: ([number, string])[],
+	/**  The first hundred, each with its frame's position, its message, and its agent if there are several. */
+	occurrences: ([number, string, string | null])[],
 };
 
 /**  A change to how an agent is reached. */

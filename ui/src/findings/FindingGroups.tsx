@@ -44,6 +44,8 @@ export function FindingGroups({ recording, overview }: { recording: RecordingId;
   );
 }
 
+const said = (message: string, agent: string | null) => (agent ? `${agent}: ${message}` : message);
+
 interface GroupProps {
   group: FindingGroup;
   isOpen: boolean;
@@ -51,7 +53,8 @@ interface GroupProps {
 }
 
 function Group({ group, isOpen, onOpen }: GroupProps) {
-  const { first, count } = group;
+  const { first, count, occurrences } = group;
+  const agents = [...new Set(occurrences.flatMap(([, , agent]) => agent ?? []))].join(", ");
 
   function toggle() {
     onOpen(!isOpen);
@@ -65,7 +68,7 @@ function Group({ group, isOpen, onOpen }: GroupProps) {
         <strong>{first.title}</strong>
         {count > 1 && <span className="muted">{formatCount(count)} times</span>}
         <SeverityMark severity={first.severity} />
-        {!isOpen && <span className="finding-sample clip">{first.message}</span>}
+        {!isOpen && <span className="finding-sample clip">{said(first.message, agents)}</span>}
       </button>
       {isOpen && <Details group={group} />}
     </li>
@@ -90,7 +93,7 @@ function Details({ group: { first, count, occurrences } }: { group: FindingGroup
         </dd>
       </dl>
       <div className="finding-occurrences">
-        {occurrences.map(([position, message], nth) => (
+        {occurrences.map(([position, message, agent], nth) => (
           <button
             // biome-ignore lint/suspicious/noArrayIndexKey: a frame may have one fault twice, and the list only grows
             key={nth}
@@ -99,7 +102,7 @@ function Details({ group: { first, count, occurrences } }: { group: FindingGroup
             onClick={() => showFrameAlone(position, { rule, message })}
           >
             <span className="muted">Frame {formatCount(position)}</span>
-            <span>{message}</span>
+            <span>{said(message, agent)}</span>
           </button>
         ))}
       </div>

@@ -17,7 +17,9 @@ export function clipText(text: string, width: number, size: number, weight = 400
   const line = printable(text.slice(0, LONGEST_TEXT));
   if (textWidth(line, size, weight) <= width) return line;
   const cuts = [...graphemes.segment(line)].map(({ index }) => index);
-  const cutAt = (nth: number) => `${line.slice(0, cuts[nth]).trimEnd()}…`;
+  // All that tells agents of one name apart.
+  const number = line.match(/ #\d+$/)?.[0] ?? "";
+  const cutAt = (nth: number) => `${line.slice(0, cuts[nth]).trimEnd()}…${number}`;
   let [low, high] = [0, cuts.length - 1];
   while (low < high) {
     const middle = Math.ceil((low + high) / 2);

@@ -17,6 +17,10 @@ impl<'a> Moment<'a> {
         self.fold.places.get(address)?.agent.at(self.position).copied()
     }
 
+    pub fn has_agent(&self, address: &str) -> bool {
+        self.agent_index(address).is_some()
+    }
+
     pub fn is_same_agent(&self, address: &str, other: &str) -> bool {
         self.agent_index(address).is_some_and(|agent| Some(agent) == self.agent_index(other))
     }
@@ -35,6 +39,15 @@ impl<'a> Moment<'a> {
     pub(super) fn agent_name(&self, agent: usize) -> String {
         let name = self.card_of(agent).map(|(.., record)| &record.card.name).filter(|name| !name.is_empty());
         name.unwrap_or(&self.fold.agents[agent].address).clone()
+    }
+
+    /// The name, numbered if earlier agents have it too, as replicas and copies of one sample do.
+    pub(super) fn agent_label(&self, agent: usize) -> String {
+        let own = |agent| self.card_of(agent).map(|(.., record)| &record.card.name).filter(|name| !name.is_empty());
+        match own(agent).map_or(0, |name| (0..agent).filter(|&earlier| own(earlier) == Some(name)).count()) {
+            0 => self.agent_name(agent),
+            namesakes => format!("{} #{}", self.agent_name(agent), namesakes + 1),
+        }
     }
 
     pub fn agent(&self, address: &str) -> AgentView {

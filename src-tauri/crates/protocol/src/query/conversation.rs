@@ -225,11 +225,11 @@ impl Moment<'_> {
         let last = events.last().map_or(began, |(position, ())| *position);
         Heading {
             title: self.title_of(thread),
-            agent: self.agent_name(thread.agent),
+            agent: self.agent_label(thread.agent),
             caller: self
                 .first_link(thread)
                 .filter(|link| link.from != Party::You)
-                .map(|link| self.party_name(&link.from)),
+                .map(|link| self.party_label(&link.from)),
             task_id: task.map(|task| task.id.clone()),
             state,
             connection,
@@ -244,9 +244,9 @@ impl Moment<'_> {
         MessageUnit {
             role: message.role,
             author: match (message.role, message.hop) {
-                (Role::User, Some(hop)) => self.party_name(&self.link(hop).from),
+                (Role::User, Some(hop)) => self.party_label(&self.link(hop).from),
                 (Role::User, None) => "You".into(),
-                _ => self.agent_name(thread.agent),
+                _ => self.agent_label(thread.agent),
             },
             source: message.source,
             state: message.state,

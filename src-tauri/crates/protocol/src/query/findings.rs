@@ -69,6 +69,13 @@ impl Moment<'_> {
         (count(Severity::Error), count(Severity::Warning), count(Severity::Note))
     }
 
+    /// Whose exchange the frame is in, where that needs saying.
+    fn agent_among_several(&self, position: u32) -> Option<String> {
+        let agent = self.fold.exchanges[self.fold.ticks[position as usize - 1].exchange? as usize].agent?;
+        let known = self.existing(&self.fold.agents, |agent| agent.since).len();
+        (known > 1 && agent < known).then(|| self.agent_label(agent))
+    }
+
     /// The gravest first.
     pub fn finding_groups(&self) -> Vec<FindingGroup> {
         let (mut groups, mut group_of_rule) = (Vec::<FindingGroup>::new(), HashMap::new());
@@ -81,7 +88,7 @@ impl Moment<'_> {
             let group = &mut groups[index];
             group.count += 1;
             if group.occurrences.len() < LISTED_OCCURRENCES {
-                group.occurrences.push((found.0, note.message.clone()));
+                group.occurrences.push((found.0, note.message.clone(), self.agent_among_several(found.0)));
             }
         }
         groups.sort_by_key(|group| group.first.severity);

@@ -115,6 +115,11 @@ impl Moment<'_> {
         let agents = self.existing(&fold.agents, |agent| agent.since).iter().enumerate();
         let exchanges = self.existing(&fold.exchanges, |exchange| exchange.since);
         let mut with_agent = exchanges.iter().rev().filter_map(|exchange| exchange.request.context.address.as_ref());
+        let latest_address = with_agent
+            .clone()
+            .find(|address| self.agent_index(address).is_some())
+            .or(with_agent.next())
+            .or(self.existing(&fold.agents, |agent| agent.since).first().map(|agent| &agent.address));
         let last_touched = |thread: &&Thread| {
             self.exchanges_of(thread)
                 .rfind(|exchange| exchange.message.is_some())
@@ -132,14 +137,13 @@ impl Moment<'_> {
                 .map_or(0, |index| index as u32 + 1),
             elapsed: self.between(1, self.position),
             agents: agents
-                .map(|(index, agent)| AgentSummary { name: self.agent_name(index), address: agent.address.clone() })
+                .map(|(index, agent)| {
+                    // An agent behind a tap has two addresses, and a list of them must hold the latest.
+                    let latest = latest_address.filter(|address| self.agent_index(address) == Some(index));
+                    AgentSummary { name: self.agent_label(index), address: latest.unwrap_or(&agent.address).clone() }
+                })
                 .collect(),
-            latest_address: with_agent
-                .clone()
-                .find(|address| self.agent_index(address).is_some())
-                .or(with_agent.next())
-                .or(self.existing(&fold.agents, |agent| agent.since).first().map(|agent| &agent.address))
-                .cloned(),
+            latest_address: latest_address.cloned(),
             latest_task: with_tasks
                 .max_by_key(last_touched)
                 .and_then(|thread| self.task_of(thread))

@@ -53,7 +53,7 @@ impl Moment<'_> {
             task: index,
             id: task.id.clone(),
             context_id: thread.context.at(self.position).cloned(),
-            agent: self.agent_name(thread.agent),
+            agent: self.agent_label(thread.agent),
             state,
             path,
             time_in_state,

@@ -61,7 +61,7 @@ impl Moment<'_> {
             agent: exchange
                 .agent
                 .filter(|&agent| self.fold.agents[agent].since <= self.position)
-                .map(|agent| self.agent_name(agent)),
+                .map(|agent| self.agent_label(agent)),
             interface: exchange.dialect(),
             method: exchange.request.method.clone(),
             url: exchange.request.url.clone(),

@@ -114,8 +114,8 @@ pub struct JsonPlace {
 pub struct FindingGroup {
     pub first: Finding,
     pub count: u32,
-    /// The first hundred, each with its frame's position and its message.
-    pub occurrences: Vec<(u32, String)>,
+    /// The first hundred, each with its frame's position, its message, and its agent if there are several.
+    pub occurrences: Vec<(u32, String, Option<String>)>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]

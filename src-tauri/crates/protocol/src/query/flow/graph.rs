@@ -78,7 +78,7 @@ impl Moment<'_> {
         let at_end = self.fold.at(u32::MAX);
         FlowNode {
             kind,
-            name: at_end.party_name(party),
+            name: at_end.party_label(party),
             description: agent.and_then(|agent| at_end.card_of(agent)?.2.card.description.clone()),
             address: agent.map(|agent| self.fold.agents[agent].address.clone()),
             interface: None,

@@ -56,6 +56,10 @@ impl<'a> Moment<'a> {
         }
     }
 
+    pub(super) fn party_label(&self, party: &Party) -> String {
+        if let Party::Agent(agent) = party { self.agent_label(*agent) } else { self.party_name(party) }
+    }
+
     fn sender(&self, hop: usize) -> &'a Exchange {
         &self.fold.exchanges[*self.fold.hops[hop].exchange.at(self.position).expect("a hop begins with an exchange")]
     }

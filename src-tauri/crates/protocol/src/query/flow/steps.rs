@@ -72,12 +72,12 @@ impl Moment<'_> {
     fn tell(&self, beat: &Beat, edits: &StepEdits, layout: &Layout) -> Step {
         let message = self.flow_message(beat, layout);
         let edit = edits.get(&message.key).cloned().unwrap_or_default();
-        let (caller, agent) = (&self.link(beat.hop).from, self.agent_name(self.fold.hops[beat.hop].agent));
+        let (caller, agent) = (&self.link(beat.hop).from, self.agent_label(self.fold.hops[beat.hop].agent));
         let then = self.fold.at(beat.position);
         let (sentence, heading, body) = match beat.kind {
             BeatKind::Request => (
                 self.request_sentence(beat.hop),
-                format!("From {}", self.party_name(caller)),
+                format!("From {}", self.party_label(caller)),
                 self.request_body(beat.hop),
             ),
             BeatKind::Artifact(artifact) => {
@@ -95,7 +95,7 @@ impl Moment<'_> {
         let words = |(index, text): (usize, &str)| {
             let (text, is_name) = match text {
                 "caller" if index > 1 && *caller == Party::You => ("you".into(), true),
-                "caller" => (self.party_name(caller), true),
+                "caller" => (self.party_label(caller), true),
                 "agent" => (agent.clone(), true),
                 other => (other.into(), false),
             };
