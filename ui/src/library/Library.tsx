@@ -4,9 +4,7 @@ import { flushSync } from "react-dom";
 import { create } from "zustand";
 import { backend, type RecordingEntry } from "../backend";
 import { Button, IconButton } from "../widgets/Button";
-import { type Closable, showDialog } from "../widgets/DialogHost";
-import { FormDialog } from "../widgets/Form";
-import { InputField } from "../widgets/fields";
+import { showDialog } from "../widgets/DialogHost";
 import { reportFailure } from "../widgets/Notices";
 import { Progress } from "../widgets/Progress";
 import { SearchField } from "../widgets/SearchField";
@@ -15,6 +13,7 @@ import { closeRecording, openRecording } from "../workbench/navigation";
 import { useView } from "../workbench/view";
 import { chooseFileToOpen } from "./files";
 import { RecordingTable } from "./RecordingTable";
+import { RenameDialog } from "./RenameDialog";
 
 const UNDO_ID = "undo-delete";
 
@@ -94,27 +93,5 @@ function Deleted({ entry }: { entry: RecordingEntry }) {
         Undo
       </Button>
     </Banner>
-  );
-}
-
-function RenameDialog({ entry, onClose }: { entry: RecordingEntry } & Closable) {
-  const [title, setTitle] = useState(entry.title);
-  return (
-    <FormDialog
-      title="Rename the recording"
-      submitLabel="Rename"
-      onSubmit={() => backend.renameRecording(entry.id, title).then(() => true)}
-      onClose={onClose}
-    >
-      <InputField
-        label="Title"
-        className="input"
-        hint="Left blank, it takes its title from the conversation again."
-        autoFocus
-        value={title}
-        onFocus={({ target }) => target.select()}
-        onChange={setTitle}
-      />
-    </FormDialog>
   );
 }

@@ -10,11 +10,13 @@ import { showCertificates } from "../connection/CertificatesDialog";
 import { showSettings } from "../connection/SettingsDialog";
 import { WAYS_TO_AN_AGENT } from "../discovery/ways";
 import { chooseFileToOpen } from "../library/files";
+import { RenameDialog } from "../library/RenameDialog";
 import { SHOW_PALETTE } from "../palette/Palette";
 import { PRESENT, watchTeam } from "../present/presenting";
 import { showReceiver } from "../push/ReceiverDialog";
 import { shareActions } from "../share/ShareMenu";
 import { showSignIn } from "../signin/SignInDialog";
+import { showDialog } from "../widgets/DialogHost";
 import type { Action } from "../widgets/Menu";
 import { reportFailure } from "../widgets/Notices";
 import { type ActionGroup, type KeyedAction, type NamedAction, useActions } from "./actions";
@@ -44,6 +46,10 @@ function showTab(tab: Tab): void {
   useView.setState({ screen: null, tab });
 }
 
+function rename(id: RecordingId): void {
+  backend.title(id).then((title) => showDialog(RenameDialog, { entry: { id, title } }), reportFailure);
+}
+
 const windowActions = (): ActionGroup => ({
   title: "Window",
   order: 3,
@@ -69,6 +75,7 @@ const recordingActions = (recording: RecordingId): ActionGroup => ({
   actions: [
     ...TABS.map((tab, nth) => ({ name: `${tab} tab`, keys: [`Mod+${nth + 1}`], run: () => showTab(tab) })),
     PRESENT,
+    { name: "Rename the recording…", synonyms: "title", run: () => rename(recording) },
     ...shareActions(recording).map((action) => ({ ...fromMenu(action), synonyms: "share export" })),
     { name: "Stop listening", synonyms: "streams", run: () => backend.stop(recording, null).catch(reportFailure) },
   ],
