@@ -18,13 +18,16 @@ async function directAndTapped(url, measure) {
 
 async function hello(url) {
   const calls = scaledCount(5000);
-  // Node is slow until it has compiled the agent and the caller.
-  await helloRate(url, calls);
-  const { direct, tapped, file } = await directAndTapped(url, (url) => helloRate(url, calls));
+  const rates = () => directAndTapped(url, (url) => helloRate(url, calls));
+  // Node is slow until it has compiled the agent and the caller, which takes some 20,000 calls. Each tap is a new process.
+  await rates();
+  const { direct, tapped, file } = await rates();
   assert.equal((await shown(file)).tasks.length, calls, "The tap did not record every call");
   const work = "`hello` on 8 connections";
   printRow(work, tapped, { format: perSecond, beside: ["direct", direct] });
-  const peer = await using(startMitmproxy(url), (proxy) => helloRate(proxy.url, scaledCount(1000)));
+  const { peer } = await using(startMitmproxy(url), (proxy) =>
+    repeat(async () => ({ peer: await helloRate(proxy.url, scaledCount(1000)) })),
+  );
   printRow(work, tapped, { format: perSecond, beside: ["mitmproxy", peer], target: atLeastTimes(10) });
 }
 
