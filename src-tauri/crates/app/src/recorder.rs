@@ -14,7 +14,6 @@ use tokio::sync::{Notify, mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 
 use crate::problems::file_problem;
-
 use crate::search::cache_search_text;
 
 /// Each is one read from the network, so this bounds what waits in memory.

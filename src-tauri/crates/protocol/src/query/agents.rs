@@ -36,15 +36,18 @@ impl<'a> Moment<'a> {
         Some((position, index, &self.fold.cards[index]))
     }
 
+    fn name_on_card(&self, agent: usize) -> Option<&String> {
+        self.card_of(agent).map(|(.., record)| &record.card.name).filter(|name| !name.is_empty())
+    }
+
     pub(super) fn agent_name(&self, agent: usize) -> String {
-        let name = self.card_of(agent).map(|(.., record)| &record.card.name).filter(|name| !name.is_empty());
-        name.unwrap_or(&self.fold.agents[agent].address).clone()
+        self.name_on_card(agent).unwrap_or(&self.fold.agents[agent].address).clone()
     }
 
     /// The name, numbered if earlier agents have it too, as replicas and copies of one sample do.
     pub(super) fn agent_label(&self, agent: usize) -> String {
-        let own = |agent| self.card_of(agent).map(|(.., record)| &record.card.name).filter(|name| !name.is_empty());
-        match own(agent).map_or(0, |name| (0..agent).filter(|&earlier| own(earlier) == Some(name)).count()) {
+        let earlier_with = |name| (0..agent).filter(|&earlier| self.name_on_card(earlier) == Some(name)).count();
+        match self.name_on_card(agent).map_or(0, earlier_with) {
             0 => self.agent_name(agent),
             namesakes => format!("{} #{}", self.agent_name(agent), namesakes + 1),
         }

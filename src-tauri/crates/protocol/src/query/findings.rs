@@ -71,7 +71,7 @@ impl Moment<'_> {
 
     /// Whose exchange the frame is in, where that needs saying.
     fn agent_among_several(&self, position: u32) -> Option<String> {
-        let agent = self.fold.exchanges[self.fold.ticks[position as usize - 1].exchange? as usize].agent?;
+        let agent = self.exchange_of_frame(position)?.agent?;
         let known = self.existing(&self.fold.agents, |agent| agent.since).len();
         (known > 1 && agent < known).then(|| self.agent_label(agent))
     }

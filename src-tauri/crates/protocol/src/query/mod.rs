@@ -117,7 +117,7 @@ impl Moment<'_> {
         let mut with_agent = exchanges.iter().rev().filter_map(|exchange| exchange.request.context.address.as_ref());
         let latest_address = with_agent
             .clone()
-            .find(|address| self.agent_index(address).is_some())
+            .find(|address| self.has_agent(address))
             .or(with_agent.next())
             .or(self.existing(&fold.agents, |agent| agent.since).first().map(|agent| &agent.address));
         let last_touched = |thread: &&Thread| {
@@ -151,7 +151,6 @@ impl Moment<'_> {
             frame_task: fold.ticks[..self.position as usize].last().and_then(|tick| tick.task),
             task_count: self.existing(&fold.tasks, |task| task.since).len() as u32,
             message_count: message_count as u32,
-
             finding_counts: self.finding_counts(),
             has_check: exchanges.iter().any(|exchange| exchange.request.context.probe.is_some()),
             live: self.present.as_ref().is_some_and(|present| present.now.is_some()),
